@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+# Read by the shell as one word, so that quotes and dollar signs in it stay text.
+INTENT ?= We are a team of five with twelve months of cash. Should we build a mobile app now, or improve our web product first?
+override INTENT := $(value INTENT)
+export INTENT
+
+.PHONY: run up test check lock
+
+run: $(READY)
+	@$(BIN)/roundtable run -- "$$INTENT"
+
+up: $(READY)
+	@$(BIN)/roundtable up
+
+test: $(READY)
+	$(BIN)/pytest
+
+check: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+lock: $(BIN)/uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --group dev --output-file requirements.lock
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+
+# uv does not read pip's settings, so a mirror set there is handed on.
+# Without compiled bytecode every start would take several seconds longer.
+$(READY): pyproject.toml requirements.lock | $(BIN)/uv
+	mirror=$${PIP_INDEX_URL:-$$($(BIN)/python -m pip config get global.index-url 2>/dev/null)}; \
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode $${mirror:+--default-index "$$mirror"} \
+		--requirement requirements.lock --editable .
+	@touch $@

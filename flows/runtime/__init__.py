@@ -1,0 +1,1 @@
+"""Starts, watches and recovers flow runs. It knows runs, not roundtables."""

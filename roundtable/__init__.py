@@ -1,0 +1,1 @@
+"""What a roundtable is, with no engine, database or web server."""

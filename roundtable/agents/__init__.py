@@ -1,0 +1,1 @@
+"""Agents: their folders, and the built-in bench."""

@@ -1,0 +1,43 @@
+"""An agent as a job sees it: named in the job's language, and fixed for the job's life."""
+
+from typing import Literal
+
+from roundtable.record import Record
+
+LEADER_ID = "roundtable-coordinator"
+WRITER_ID = "roundtable-report"
+
+AvatarType = Literal[
+    "leader",
+    "writer",
+    "strategy",
+    "finance",
+    "market",
+    "product",
+    "engineering",
+    "operations",
+    "legal",
+    "people",
+    "customer",
+    "sceptic",
+    "data",
+    "general",
+]
+
+
+class ModelSettings(Record):
+    temperature: float | None = None
+    max_tokens: int | None = None
+
+
+class Agent(Record):
+    id: str
+    name: str
+    description: str = ""
+    soul: str
+    aliases: tuple[str, ...] = ()  # Its names in other languages, which a leader may use.
+    avatar_type: AvatarType = "general"
+    model: str | None = None
+    model_settings: ModelSettings = ModelSettings()
+    tool_groups: tuple[str, ...] | None = None  # None is all that are switched on.
+    skills: tuple[str, ...] | None = None

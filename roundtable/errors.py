@@ -1,0 +1,39 @@
+"""Errors, sorted by what the caller should do about them. Every message is fit to show to a user."""
+
+
+class RoundtableError(Exception):
+    code = "error"
+
+    def __init__(self, message: str, *, code: str | None = None) -> None:
+        super().__init__(message)
+        self.code = code or self.code
+
+
+class InvalidInput(RoundtableError):
+    """Change the request."""
+
+    code = "invalid_input"
+
+
+class NotFound(RoundtableError):
+    """There is no such record, or it is someone else's."""
+
+    code = "not_found"
+
+
+class Conflict(RoundtableError):
+    """The record is not in a state that allows this; read it again."""
+
+    code = "conflict"
+
+
+class ConfigError(RoundtableError):
+    """Mend a setting or a file. The message names it, with the line where there is one."""
+
+    code = "config_error"
+
+
+class Unavailable(RoundtableError):
+    """A part of the service does not answer; try again later."""
+
+    code = "unavailable"

@@ -1,0 +1,35 @@
+"""Reads the text files that users edit."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+from charset_normalizer import from_bytes
+
+from roundtable.errors import ConfigError
+
+# Left to choose among all encodings, the detector takes short GBK for Korean.
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+
+
+def read_text(path: Path) -> str:
+    try:
+        match = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS).best()
+    except OSError as error:
+        raise ConfigError(f"{path}: {error.strerror}") from None
+    if match is None:
+        raise ConfigError(f"{path}: this is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8.")
+    return str(match).removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        content = yaml.safe_load(read_text(path))
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise ConfigError(f"{path}, line {line}: {error.problem}") from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise ConfigError(f"{path}: {error}") from None
+    if not isinstance(content, dict | None):
+        raise ConfigError(f"{path}, line 1: expected `key: value` lines")
+    return content or {}

@@ -1,0 +1,1 @@
+"""Language models: which are configured, and how one is called."""

@@ -1,0 +1,88 @@
+"""One call to a model: what goes in, what comes out, and how it can fail."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from roundtable.errors import RoundtableError
+from roundtable.record import Record
+
+Role = Literal["intake", "leader", "seat", "report", "summary", "route", "answer", "check"]
+Json = dict[str, Any]
+OnText = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """Messages and tools in OpenAI's shape. With a schema, the reply is to be JSON that fits it."""
+
+    messages: Sequence[Json]
+    tools: Sequence[Json] = ()
+    schema: Json | None = None
+    max_tokens: int | None = None
+    temperature: float | None = None
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Who is calling, for the X-Roundtable-* headers."""
+
+    role: Role
+    agent_id: str
+    run_id: str
+
+
+class Usage(Record):
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cost_usd: float | None = None
+
+    def __add__(self, other: "Usage") -> "Usage":
+        """One call of unknown price makes the sum unknown, rather than too low."""
+        costs = [part.cost_usd for part in (self, other) if part != Usage()]
+        known = [cost for cost in costs if cost is not None]
+        return Usage(
+            prompt_tokens=self.prompt_tokens + other.prompt_tokens,
+            completion_tokens=self.completion_tokens + other.completion_tokens,
+            cost_usd=sum(known) if costs and len(known) == len(costs) else None,
+        )
+
+
+class ToolCall(Record):
+    id: str = ""
+    name: str
+    arguments: str  # As the model wrote them, which is not always JSON.
+
+
+class Reply(Record):
+    content: str = ""
+    reasoning: str = ""
+    tool_calls: tuple[ToolCall, ...] = ()
+    truncated: bool = False
+    usage: Usage = Usage()
+
+
+class ModelError(RoundtableError):
+    """A call failed. The message is short, says what to do, and holds neither key nor prompt."""
+
+    code = "model_error"
+
+    def __init__(self, message: str, *, usage: Usage | None = None) -> None:
+        super().__init__(message)
+        self.usage = usage or Usage()  # What the provider counted for the failed call.
+
+
+class PermanentFault(ModelError):
+    """Asking again cannot help: a refused key, no credit, an unknown model."""
+
+
+class PromptTooLong(PermanentFault):
+    """Only a shorter prompt can help."""
+
+
+class PassingFault(ModelError):
+    """Ask again: a rate limit, a server's error, a time-out."""
+
+
+class IncompleteReply(PassingFault):
+    """The stream was empty, or was cut before its end."""

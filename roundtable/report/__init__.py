@@ -1,0 +1,1 @@
+"""The report: a validated structure, and the pages drawn from it."""

@@ -1,0 +1,42 @@
+"""The ROUNDTABLE_* environment variables."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from roundtable.errors import ConfigError
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="ROUNDTABLE_", env_ignore_empty=True, frozen=True)
+
+    home: Path = Field(default_factory=lambda: user_data_path("roundtable", appauthor=False))
+    config: Path | None = None
+    database_url: SecretStr | None = None
+    model: str | None = None
+    api_base: str | None = None
+    api_key: SecretStr | None = None
+    local_model: str | None = None
+    work_pool: str = "roundtable"
+    turn_timeout: float = Field(default=600, gt=0)
+    pause_seconds: float = Field(default=300, ge=0)
+    retention_days: int = Field(default=90, ge=0)
+
+    @field_validator("home", "config")
+    @classmethod
+    def _absolute(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser().resolve()
+
+    @property
+    def config_file(self) -> Path:
+        return self.config or self.home / "config.yaml"
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        faults = (f"ROUNDTABLE_{str(fault['loc'][0]).upper()}: {fault['msg']}" for fault in error.errors())
+        raise ConfigError("; ".join(faults)) from None

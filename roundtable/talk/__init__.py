@@ -1,0 +1,1 @@
+"""The talk: its turns, its rules, what speakers are told and how their replies are read."""

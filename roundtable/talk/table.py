@@ -1,0 +1,29 @@
+"""The table: who sits at it, about what, and under which terms."""
+
+from typing import Literal
+
+from roundtable.agents.agent import Agent
+from roundtable.language import Language
+from roundtable.limits import MAX_CYCLES
+from roundtable.record import Record
+
+Mode = Literal["recommend", "chain"]
+
+
+class Table(Record):
+    """A job's snapshot, so that later edits to an agent do not change a talk under way."""
+
+    intent: str
+    language: Language
+    leader: Agent
+    writer: Agent
+    seats: tuple[Agent, ...] = ()
+    bench: tuple[Agent, ...] = ()  # The agents to recommend from, while there are no seats.
+    mode: Mode = "recommend"
+    chain: tuple[str, ...] = ()  # Seat ids in speaking order; a seat may come more than once.
+    model: str | None = None
+    allow_questions: bool = True
+    max_cycles: int = MAX_CYCLES
+
+    def seat(self, agent_id: str) -> Agent | None:
+        return next((seat for seat in self.seats if seat.id == agent_id), None)

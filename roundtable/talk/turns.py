@@ -1,0 +1,62 @@
+"""A turn: the unit that is spoken, stored and replayed."""
+
+from typing import Literal
+
+from roundtable.record import Record
+
+USER_ID = "user"
+
+Speaker = Literal["leader", "seat", "user"]
+Stance = Literal["agree", "reserve", "object"]
+StopReason = Literal["consensus", "dissent", "max_cycles", "stalled", "budget", "user", "leader_failed"]
+
+
+class Position(Record):
+    stance: Stance
+    reason: str = ""
+
+
+class Assignment(Record):
+    agent_id: str
+    task: str
+
+
+class Dispatch(Record):
+    kind: Literal["dispatch"] = "dispatch"
+    assignments: tuple[Assignment, ...]
+
+
+class Question(Record):
+    kind: Literal["question"] = "question"
+    text: str
+    options: tuple[str, ...] = ()
+
+
+class Conclusion(Record):
+    """The leader replied readably and dispatched no one."""
+
+    kind: Literal["conclusion"] = "conclusion"
+
+
+class Failure(Record):
+    """The leader gave no usable reply, though asked three times."""
+
+    kind: Literal["failure"] = "failure"
+
+
+Decision = Dispatch | Question | Conclusion | Failure
+
+
+class Turn(Record):
+    number: int
+    cycle: int
+    role: Speaker
+    agent_id: str
+    name: str
+    content: str
+    task: str | None = None
+    reasoning: str | None = None
+    truncated: bool = False
+    position: Position | None = None
+    decision: Decision | None = None  # Only a leader's, and not on turns that a client brought along.
+    is_answer: bool = False  # A user's turn that answers the leader's question.

@@ -1,0 +1,1 @@
+"""The Prefect tasks: one model call's worth of work each."""
