@@ -1,0 +1,144 @@
+"""Converts a Llama checkpoint with a byte-level tokenizer, such as SmolLM2, to an 8-bit GGUF."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import gguf
+import numpy as np
+
+from roundtable.models.local.weights import Tensor, read_tensors
+
+DESCRIPTION_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
+
+# llama.cpp does not read a tokenizer's rules for splitting text: it knows them by name.
+_SPLITTERS = {("Digits", "ByteLevel"): "smollm", ("ByteLevel",): "gpt-2"}
+_Q8 = gguf.GGMLQuantizationType.Q8_0
+_Q8_BLOCK = gguf.GGML_QUANT_SIZES[_Q8][0]
+
+
+class Unconvertible(Exception):
+    """The message says why, as a clause."""
+
+
+class Checkpoint:
+    """Made from the description files alone, and only if they describe a model that can be converted."""
+
+    def __init__(self, files: Mapping[str, Path]) -> None:
+        with _bad_data_explained():
+            self._config = json.loads(files["config.json"].read_bytes())
+            _check_architecture(self._config)
+            self._tokenizer = json.loads(files["tokenizer.json"].read_bytes())
+            self._splitter = _splitter_of(self._tokenizer)
+            self._template = _chat_template(files)
+            self._heads: int = self._config["num_attention_heads"]
+            self._kv_heads: int = self._config.get("num_key_value_heads", self._heads)
+
+    def write_gguf(self, target: Path, name: str, shards: Sequence[Path]) -> None:
+        with _bad_data_explained(), closing(gguf.GGUFWriter(target, "llama")) as writer:
+            writer.add_name(name)
+            writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
+            self._add_dimensions(writer)
+            self._add_tokenizer(writer)
+            self._add_tensors(writer, shards)
+            writer.write_header_to_file()
+            writer.write_kv_data_to_file()
+            writer.write_tensors_to_file()
+
+    def _add_dimensions(self, writer: gguf.GGUFWriter) -> None:
+        config = self._config
+        head_size = config.get("head_dim") or config["hidden_size"] // self._heads
+        writer.add_vocab_size(config["vocab_size"])
+        writer.add_context_length(config["max_position_embeddings"])
+        writer.add_embedding_length(config["hidden_size"])
+        writer.add_feed_forward_length(config["intermediate_size"])
+        writer.add_block_count(config["num_hidden_layers"])
+        writer.add_head_count(self._heads)
+        writer.add_head_count_kv(self._kv_heads)
+        writer.add_key_length(head_size)
+        writer.add_value_length(head_size)
+        writer.add_rope_dimension_count(head_size)
+        writer.add_rope_freq_base(_rope_of(config)["rope_theta"])
+        writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+
+    def _add_tokenizer(self, writer: gguf.GGUFWriter) -> None:
+        tokens, kinds = zip(*_vocabulary(self._tokenizer, self._config["vocab_size"]), strict=True)
+        merges = self._tokenizer["model"]["merges"]
+        end = self._config["eos_token_id"]
+        writer.add_tokenizer_model("gpt2")
+        writer.add_tokenizer_pre(self._splitter)
+        writer.add_token_list(tokens)
+        writer.add_token_types(kinds)
+        writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in merges])
+        writer.add_eos_token_id(end[-1] if isinstance(end, list) else end)
+        if (start := self._config.get("bos_token_id")) is not None:
+            writer.add_bos_token_id(start)
+        writer.add_add_bos_token(False)  # The template writes it, where the model wants one.
+        writer.add_chat_template(self._template)
+
+    def _add_tensors(self, writer: gguf.GGUFWriter, shards: Sequence[Path]) -> None:
+        names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, self._config["num_hidden_layers"])
+        for name, tensor in (entry for shard in shards for entry in read_tensors(shard)):
+            gguf_name = names.get_name(name, try_suffixes=(".weight", ".bias"))
+            if gguf_name is None:
+                raise Unconvertible(f"the tensor {name} is not one of Llama's")
+            if heads := {"q_proj": self._heads, "k_proj": self._kv_heads}.get(name.split(".")[-2]):
+                tensor = _interleave_rotary_pairs(tensor, heads)
+            if tensor.ndim == 2 and tensor.shape[1] % _Q8_BLOCK == 0:
+                writer.add_tensor(gguf_name, gguf.quantize(tensor, _Q8), raw_dtype=_Q8)
+            else:
+                writer.add_tensor(gguf_name, tensor)
+
+
+@contextmanager
+def _bad_data_explained() -> Iterator[None]:
+    try:
+        yield
+    except KeyError as error:
+        raise Unconvertible(f"it lacks {error}") from error
+    except (ValueError, TypeError) as error:
+        raise Unconvertible(f"its files cannot be read ({error})") from error
+
+
+def _check_architecture(config: dict[str, Any]) -> None:
+    if config["model_type"] != "llama":
+        raise Unconvertible(f"its architecture is {config['model_type']}, and only llama is supported")
+    if config.get("rope_scaling") or _rope_of(config).get("rope_type", "default") != "default":
+        raise Unconvertible("scaled rotary positions are not supported")
+
+
+def _rope_of(config: dict[str, Any]) -> dict[str, Any]:
+    return config.get("rope_parameters") or {"rope_theta": config.get("rope_theta", 10_000)}
+
+
+def _splitter_of(tokenizer: dict[str, Any]) -> str:
+    splitter = tokenizer.get("pre_tokenizer") or {"type": None}
+    steps = tuple(step["type"] for step in splitter.get("pretokenizers", [splitter]))
+    if steps not in _SPLITTERS:
+        raise Unconvertible("only byte-level tokenizers like SmolLM2's are supported")
+    return _SPLITTERS[steps]
+
+
+def _chat_template(files: Mapping[str, Path]) -> str:
+    if "chat_template.jinja" in files:
+        return files["chat_template.jinja"].read_text(encoding="utf-8")
+    template = json.loads(files["tokenizer_config.json"].read_bytes()).get("chat_template")
+    if not isinstance(template, str):
+        raise Unconvertible("it has no chat template, so it is not an instruction-tuned model")
+    return template
+
+
+def _vocabulary(tokenizer: dict[str, Any], size: int) -> list[tuple[str, gguf.TokenType]]:
+    known = {number: (text, gguf.TokenType.NORMAL) for text, number in tokenizer["model"]["vocab"].items()}
+    for token in tokenizer["added_tokens"]:
+        kind = gguf.TokenType.CONTROL if token["special"] else gguf.TokenType.USER_DEFINED
+        known[token["id"]] = (token["content"], kind)
+    return [known.get(number, (f"[PAD{number}]", gguf.TokenType.UNUSED)) for number in range(size)]
+
+
+def _interleave_rotary_pairs(tensor: Tensor, heads: int) -> Tensor:
+    """Transformers rotates a head's first half against its second; llama.cpp rotates neighbours."""
+    halves = tensor.reshape(heads, 2, -1, *tensor.shape[1:])
+    return np.swapaxes(halves, 1, 2).reshape(tensor.shape)
