@@ -211,7 +211,8 @@ def _usage(call: Call, say: Say) -> Json:
 
 
 def _event(call: Call, **fields: Any) -> bytes:
-    chunk = {"id": "scripted", "object": "chat.completion.chunk", "created": 1, "model": call.body["model"]}
+    model = call.body.get("model")
+    chunk = {"id": "scripted", "object": "chat.completion.chunk", "created": 1, "model": model}
     return f"data: {json.dumps(chunk | fields, ensure_ascii=False)}\n\n".encode()
 
 

@@ -1,0 +1,176 @@
+"""The models that are configured, and which of them speaks. Light enough for the API: no LiteLLM here."""
+
+from dataclasses import dataclass, replace
+
+from pydantic import SecretStr
+
+from roundtable.config import ModelEntry, Pricing, load_config
+from roundtable.errors import InvalidInput
+from roundtable.language import Language
+from roundtable.models import local
+from roundtable.models.calls import PermanentFault
+from roundtable.settings import Settings
+
+LOCAL_NAME = "local"
+DEFAULT_CONTEXT_WINDOW = 64_000
+_LOCAL_CONTEXT_WINDOW = 8192  # What the local server asks for; prompts are sized before it is started.
+
+# A word of DeerFlow's `use: module:Class`, and LiteLLM's provider for it. The first that fits is taken.
+_PROVIDERS = {
+    "azure": "azure",
+    "bedrock": "bedrock",
+    "vertex": "vertex_ai",
+    "anthropic": "anthropic",
+    "claude": "anthropic",
+    "deepseek": "deepseek",
+    "ollama": "ollama_chat",
+    "google": "gemini",
+    "groq": "groq",
+    "mistral": "mistral",
+    "chatopenai": "openai",
+}
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    name: str
+    model: str  # LiteLLM's name for it.
+    api_key: SecretStr | None = None
+    api_base: str | None = None
+    api_version: str | None = None
+    max_tokens: int | None = None
+    temperature: float | None = None
+    context_window: int = DEFAULT_CONTEXT_WINDOW
+    pricing: Pricing | None = None
+    small: bool = False  # Held to JSON schemas, and given short prompts.
+    english_only: bool = False
+    local: bool = False
+    problem: str | None = None  # Why it cannot be called as configured, and how to mend that.
+
+
+@dataclass(frozen=True)
+class Catalog:
+    models: tuple[ModelSpec, ...]  # The default comes first.
+
+    @property
+    def default(self) -> ModelSpec:
+        return self.models[0]
+
+    def has(self, name: str) -> bool:
+        return any(spec.name == name for spec in self.models)
+
+    def get(self, name: str) -> ModelSpec:
+        for spec in self.models:
+            if spec.name == name:
+                return spec
+        raise InvalidInput(f"There is no model named {name[:80]!r}. The models are: {self._names()}.")
+
+    def choose(self, agent_model: str | None, job_model: str | None) -> ModelSpec:
+        """The agent's own, else the job's, else the default. Only an agent's unknown name is passed over."""
+        if agent_model and self.has(agent_model):
+            return self.get(agent_model)
+        if job_model and not self.has(job_model):
+            raise PermanentFault(
+                f"The model {job_model!r} is no longer configured. "
+                f"Put it back in config.yaml, or retry with one of: {self._names()}."
+            )
+        return self.get(job_model) if job_model else self.default
+
+    def _names(self) -> str:
+        return ", ".join(spec.name for spec in self.models)
+
+
+def load_catalog(settings: Settings) -> Catalog:
+    specs: dict[str, ModelSpec] = {}
+    for entry in load_config(settings).models:
+        specs.setdefault(entry.name, _from_entry(entry))  # Of two with one name, DeerFlow takes the first.
+    default = _default(settings, specs)
+    others = (spec for spec in specs.values() if spec.name != default.name)
+    return Catalog(tuple(_checked(spec) for spec in (default, *others)))
+
+
+def refuse_language(spec: ModelSpec, language: Language) -> None:
+    if spec.english_only and language == "zh":
+        raise InvalidInput(
+            f"模型 {spec.name} 只懂英文，无法讨论中文议题。请改用英文，或配置正式的模型：设置 ROUNDTABLE_MODEL"
+            "（如 deepseek/deepseek-v4-pro）和 ROUNDTABLE_API_KEY。\n"
+            f"The model {spec.name} knows only English. Write the intent in English, or set a real model: "
+            "ROUNDTABLE_MODEL (such as deepseek/deepseek-v4-pro) and ROUNDTABLE_API_KEY.",
+            code="language_not_supported",
+        )
+
+
+def _default(settings: Settings, configured: dict[str, ModelSpec]) -> ModelSpec:
+    name = (settings.model or "").strip()
+    if not name and configured:
+        return next(iter(configured.values()))
+    if name in ("", LOCAL_NAME) and name not in configured:
+        return _local(settings)
+    spec = configured.get(name) or ModelSpec(name=name, model=name)
+    # Values pasted into a shell or a Windows .env file often end in a space or a carriage return.
+    key = settings.api_key and SecretStr(settings.api_key.get_secret_value().strip())
+    base = settings.api_base and settings.api_base.strip()
+    return replace(spec, api_key=spec.api_key or key, api_base=spec.api_base or base)
+
+
+def _local(settings: Settings) -> ModelSpec:
+    return ModelSpec(
+        name=LOCAL_NAME,
+        model=f"openai/{LOCAL_NAME}",
+        context_window=_LOCAL_CONTEXT_WINDOW,
+        small=True,
+        english_only=local.is_english_only(settings),
+        local=True,
+    )
+
+
+def _from_entry(entry: ModelEntry) -> ModelSpec:
+    provider = _provider(entry)
+    return ModelSpec(
+        name=entry.name,
+        model=f"{provider}/{entry.model}" if provider else entry.model,
+        api_key=entry.api_key,
+        api_base=entry.api_base,
+        api_version=entry.api_version,
+        max_tokens=entry.max_tokens,
+        temperature=entry.temperature,
+        context_window=entry.context_window or DEFAULT_CONTEXT_WINDOW,
+        pricing=entry.pricing,
+        small=entry.small,
+        english_only=entry.english_only,
+        problem=_entry_problem(entry, provider),
+    )
+
+
+def _provider(entry: ModelEntry) -> str | None:
+    """DeerFlow's other adapters (vLLM, MiniMax, StepFun and so on) all speak OpenAI's format."""
+    if not entry.use:
+        return None
+    fitting = (provider for word, provider in _PROVIDERS.items() if word in entry.use.lower())
+    return next(fitting, "openai" if entry.api_base else None)
+
+
+def _entry_problem(entry: ModelEntry, provider: str | None) -> str | None:
+    if entry.unset_variables:
+        names = " and ".join(entry.unset_variables)
+        return f"The model {entry.name} needs {names} in the environment. Set it and restart the service."
+    if entry.use and not provider:
+        return (
+            f"The model {entry.name} has `use: {entry.use}`, which names no provider known here. "
+            "In config.yaml, take `use` out and give `model` as a LiteLLM name, or add `api_base`."
+        )
+    return None
+
+
+def _checked(spec: ModelSpec) -> ModelSpec:
+    """Left to the HTTP client, these two mistakes look like a network fault, and would be retried."""
+    if spec.problem:
+        return spec
+    if spec.api_base and not spec.api_base.lower().startswith(("http://", "https://")):
+        problem = f"The API base of the model {spec.name} must begin with http:// or https://."
+        return replace(spec, problem=problem)
+    key = spec.api_key.get_secret_value() if spec.api_key else ""
+    if not (key.isascii() and key.isprintable()):
+        problem = f"The API key of the model {spec.name} holds characters that no key has. Paste it again."
+        return replace(spec, problem=problem)
+    return spec
