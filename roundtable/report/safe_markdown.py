@@ -1,0 +1,113 @@
+"""Writes a speaker's Markdown out afresh from its parse, so that nothing in it reaches past its own place.
+
+Escaping the source would not do: an open code fence, for one, would swallow the rest of the report.
+"""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
+
+from roundtable.report.prose import parser
+
+_PARSER = parser()
+_MARKUP = re.compile(r"[\\`*\[\]|~#]|(?<![^\W_])_|_(?![^\W_])|!$")
+_ENTITY_START = re.compile(r"&(?=#?\w+;)")
+_BLOCK_START = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=[-+=>:]))", re.MULTILINE)
+_EMPHASIS = {"strong": "**", "em": "*", "s": "~~"}
+
+
+def literal(text: str) -> str:
+    """Plain text, on one line."""
+    return _guard_line_starts(_escape(text).strip())
+
+
+def safe_line(markdown: str) -> str:
+    """One line, for a table's cell or a list's item."""
+    blocks = _PARSER.parse(markdown)
+    parts = (_inline(block.children, " ") if block.children else literal(block.content) for block in blocks)
+    return " ".join(filter(None, parts))
+
+
+def safe_blocks(markdown: str) -> str:
+    tokens = _PARSER.parse(markdown)
+    # Emphasis can nest deeper than Python recurses, so only blocks go into the tree.
+    for token in tokens:
+        if token.type == "inline":
+            token.content, token.children = _inline(token.children or [], "  \n"), None
+    return _blocks(SyntaxTreeNode(tokens))
+
+
+def _blocks(parent: SyntaxTreeNode) -> str:
+    return "\n\n".join(map(_block, parent.children))
+
+
+def _block(node: SyntaxTreeNode) -> str:
+    match node.type:
+        case "inline":
+            return node.content
+        case "heading":
+            words = re.sub(r"(\\.)|\*", r"\1", _blocks(node)).strip()
+            return words and f"**{words}**"
+        case "fence" | "code_block":
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", node.content))])
+            return f"{fence}\n{node.content.rstrip()}\n{fence}"
+        case "blockquote":
+            return "> " + _blocks(node).replace("\n", "\n> ")
+        case "bullet_list" | "ordered_list":
+            return "\n".join(map(_list_item, node.children))
+        case "table":
+            return _table(node)
+        case "hr":
+            return "___"
+        case _:
+            return _blocks(node)
+
+
+def _list_item(item: SyntaxTreeNode) -> str:
+    marker = f"{item.info}. " if item.info else "- "
+    return marker + _blocks(item).replace("\n", "\n" + " " * len(marker))
+
+
+def _table(table: SyntaxTreeNode) -> str:
+    head, *body = [
+        [_blocks(cell) for cell in row.children] for part in table.children for row in part.children
+    ]
+    return "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *body])
+
+
+def _inline(tokens: Sequence[Token], line_break: str) -> str:
+    parts, address = [], ""
+    for token in tokens:
+        if token.type == "link_open":
+            address = quote(str(token.attrs["href"]), safe=":/?#@!$&+,;=%")
+            parts.append("[")
+        elif token.type == "link_close":
+            parts.append(f"]({address})")
+        elif token.type.endswith("break"):
+            parts.append(line_break)
+        else:
+            parts.append(_span(token, parts[-1] if parts else ""))
+    return _guard_line_starts(re.sub(r"(?m)^ +", "", "".join(parts)).strip())
+
+
+def _span(token: Token, previous: str) -> str:
+    if token.tag in _EMPHASIS:
+        # Other renderers close `**结论：**` only before a space.
+        needs_space = token.nesting < 0 and re.search(r"[^\x00-\x7f\w]$", previous)
+        return _EMPHASIS[token.tag] + (" " if needs_space else "")
+    # Renderers disagree on where a code span with one of these ends, so it goes as text.
+    if token.type == "code_inline" and not re.search(r"[`|<\[\\]", token.content) and previous[-1:] != "`":
+        return f"`{token.content}`"
+    return _escape(token.content)
+
+
+def _escape(text: str) -> str:
+    one_line = re.sub(r"\s+", " ", text)
+    return _MARKUP.sub(r"\\\g<0>", _ENTITY_START.sub("&amp;", one_line)).replace("<", "&lt;")
+
+
+def _guard_line_starts(text: str) -> str:
+    return _BLOCK_START.sub(r"\g<0>\\", text)

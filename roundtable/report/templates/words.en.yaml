@@ -1,0 +1,96 @@
+tag: en
+kind: Plan overview
+date: "{0.day} {0:%B %Y}"
+colon: ": "
+comma: ", "
+
+degraded: >-
+  The report model gave no usable report, so this page was drawn from the record alone.
+  It has no comparison of options, plan or list of risks beyond what the speakers said.
+small_model: >-
+  A small local model wrote this. It is for trying things out: do not base a decision on it.
+  For a real report, set `ROUNDTABLE_MODEL` to a model's LiteLLM name and `ROUNDTABLE_API_KEY` to your key.
+
+request: The request
+outcome: Outcome
+agreement: Agreement
+seats_heard: Seats heard
+share: "{} of {}"
+cycles: Rounds
+
+recommendation: Recommendation
+reasons: Why
+summing_up: The leader's summing-up
+no_summing_up: The talk ended without a final summing-up, so there is no recommendation.
+last_words: The leader's last words
+objections: Objections that still stand
+no_reason: No reason was given.
+
+options: Options compared
+name: Option
+pros: For
+cons: Against
+cost: Cost or effort
+chosen: Recommended
+
+plan: Plan
+action: Step
+owner: Owner
+timing: Timing
+done_when: Done when
+
+risks: Risks
+risk: Risk
+likelihood: Likelihood
+impact: Impact
+mitigation: Mitigation
+level: {low: Low, medium: Medium, high: High}
+
+answers: What the requester added
+assumptions: Assumptions
+open_questions: Open questions
+
+seats: What each seat said
+position: Position
+stance: {agree: Agrees, reserve: Has reservations, object: Objects}
+no_position: Stated no position
+silent: Never spoke
+
+why_ended: Why the talk ended
+ended:
+  consensus: Consensus
+  dissent: Closed with dissent
+  max_cycles: Stopped at the round limit
+  stalled: Stalled
+  budget: Stopped at the budget
+  user: Ended by the requester
+  leader_failed: Stopped when the leader failed
+ending:
+  consensus: The leader closed the talk, and no seat's objection stood.
+  dissent: The leader closed the talk while at least one seat still objected. The table did not agree.
+  max_cycles: The talk reached its limit of rounds before the leader closed it. No consensus was declared.
+  stalled: >-
+    The leader gave the same seats the same tasks three rounds running, so the talk was stopped.
+    No consensus was declared.
+  budget: The talk used up its budget before the leader closed it. No consensus was declared.
+  user: The requester asked to end the talk and draw the report. No consensus was declared.
+  leader_failed: >-
+    The leader gave no usable decision in three tries, so the talk was stopped. No consensus was declared.
+measure: >-
+  Agreement, {}%, is the mean of the seats' last positions: agreeing counts 100, reservations 50,
+  and an objection or no position 0. Short of consensus it is at most 99%.
+reserved: Seats with reservations
+unheard: Seats that never spoke
+
+record: "Appendix: the full record"
+turn: Turn {}
+cycle: Round {}
+requester: Requester
+task: Task
+called_on: Called on
+question: Question
+failed: Gave no usable reply.
+truncated: This turn was cut off before its end.
+
+footer: Written by AI agents at a Roundtable. Check the figures before you act on them.
+model: Model

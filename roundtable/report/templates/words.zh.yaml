@@ -1,0 +1,87 @@
+tag: zh-CN
+kind: 方案总览
+date: "{0.year}年{0.month}月{0.day}日"
+colon: ：
+comma: 、
+
+degraded: 报告模型未能给出可用的报告，本页仅依据讨论记录生成。除发言原文外，不含方案对比、实施计划和风险清单。
+small_model: 本报告由本地小模型生成，仅供试用，请勿据此决策。如需正式报告，请将 `ROUNDTABLE_MODEL` 设为模型的 LiteLLM 名称，并将 `ROUNDTABLE_API_KEY` 设为你的密钥。
+
+request: 议题
+outcome: 讨论结果
+agreement: 共识度
+seats_heard: 发言席位
+share: "{} / {}"
+cycles: 讨论轮数
+
+recommendation: 建议
+reasons: 理由
+summing_up: 主持人的总结
+no_summing_up: 讨论结束时没有最终总结，因此没有形成建议。
+last_words: 主持人最后的发言
+objections: 仍未撤回的反对意见
+no_reason: 未说明理由。
+
+options: 方案对比
+name: 方案
+pros: 优点
+cons: 缺点
+cost: 成本或投入
+chosen: 推荐
+
+plan: 实施计划
+action: 步骤
+owner: 负责人
+timing: 时间
+done_when: 完成标准
+
+risks: 风险
+risk: 风险
+likelihood: 可能性
+impact: 影响
+mitigation: 应对措施
+level: {low: 低, medium: 中, high: 高}
+
+answers: 发起人的补充
+assumptions: 前提假设
+open_questions: 待解决的问题
+
+seats: 各席位观点
+position: 立场
+stance: {agree: 同意, reserve: 保留, object: 反对}
+no_position: 未表态
+silent: 未发言
+
+why_ended: 讨论为何结束
+ended:
+  consensus: 达成共识
+  dissent: 存在分歧
+  max_cycles: 达到轮数上限
+  stalled: 讨论停滞
+  budget: 预算用尽
+  user: 发起人结束讨论
+  leader_failed: 主持人未能继续
+ending:
+  consensus: 主持人结束了讨论，此时没有席位持反对意见。
+  dissent: 主持人结束讨论时，仍有席位持反对意见。各方未达成共识。
+  max_cycles: 主持人尚未收尾，讨论已达到轮数上限。本次讨论未确认共识。
+  stalled: 主持人连续三轮向相同的席位布置相同的任务，讨论因此中止。本次讨论未确认共识。
+  budget: 主持人尚未收尾，预算已经用尽。本次讨论未确认共识。
+  user: 发起人要求结束讨论并生成报告。本次讨论未确认共识。
+  leader_failed: 主持人连续三次未能给出可用的决定，讨论因此中止。本次讨论未确认共识。
+measure: 共识度 {}% 是各席位最终立场的平均值：同意计 100，保留计 50，反对或未表态计 0。未达成共识时最高为 99%。
+reserved: 持保留意见的席位
+unheard: 未发言的席位
+
+record: 附录：完整记录
+turn: 发言 {}
+cycle: 第 {} 轮
+requester: 发起人
+task: 任务
+called_on: 请以下席位发言
+question: 提问
+failed: 未给出可用的回复。
+truncated: 这段发言在结束前被截断。
+
+footer: 本报告由 Roundtable 的 AI 智能体讨论生成，采用前请核实其中的数据。
+model: 模型

@@ -1,0 +1,67 @@
+"""Asks the report model for the content, and reads its reply."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from roundtable.errors import RoundtableError
+from roundtable.models.calls import Prompt, Reply
+from roundtable.report.coercion import coerce_content
+from roundtable.report.content import Content
+from roundtable.report.schemas import full_schema, most_tokens, small_schema
+from roundtable.report.templating import environment
+from roundtable.report.words import words_in
+from roundtable.talk.lenient import read_json
+from roundtable.talk.prompts import shared_messages
+from roundtable.talk.stances import latest_positions
+from roundtable.talk.table import Table
+from roundtable.talk.turns import StopReason, Turn
+
+_TEMPLATES = environment(autoescape=False)
+
+
+class UnreadableReport(RoundtableError):
+    """Ask again, with the message as `fault`."""
+
+    code = "unreadable_report"
+
+
+def report_prompt(
+    table: Table,
+    turns: Sequence[Turn],
+    reason: StopReason,
+    *,
+    today: date,
+    small: bool,
+    fault: str | None = None,
+) -> Prompt:
+    schema = small_schema(table.language) if small else full_schema()
+    task = _TEMPLATES.get_template("prompt-small.jinja" if small else "prompt.jinja").render(
+        table=table,
+        ending=words_in("en")["ending"][reason],
+        heard={turn.agent_id for turn in turns if turn.role == "seat"},
+        positions=latest_positions(table, turns),
+        fault=fault,
+    )
+    settings = table.writer.model_settings
+    return Prompt(
+        messages=[
+            *shared_messages(table, turns, today=today, small=small),
+            {"role": "user", "content": task},
+        ],
+        schema=schema,
+        max_tokens=most_tokens(schema) if small else settings.max_tokens,
+        temperature=settings.temperature,
+    )
+
+
+def read_content(reply: Reply) -> Content:
+    # Repair would make cut JSON look whole, with the risks missing from its end.
+    if reply.truncated:
+        raise UnreadableReport("The reply was cut off before its end. Write a shorter report.")
+    data = read_json(reply.content)
+    if not isinstance(data, dict | list):
+        raise UnreadableReport("The reply held no JSON object.")
+    content = coerce_content(data)
+    if not content.recommendation:
+        raise UnreadableReport('The JSON had no "recommendation", or it was empty.')
+    return content
