@@ -40,7 +40,7 @@ def _end_with_parent() -> None:
 def _context_window(address: str, key: str) -> int:
     """A model trained on a shorter context gets less than was asked for."""
     headers = {"Authorization": f"Bearer {key}"}
-    answer = httpx.get(f"{address}/props", headers=headers, timeout=None, trust_env=False, verify=False)
+    answer = httpx.get(f"{address}/props", headers=headers, timeout=None, trust_env=False)
     return int(answer.raise_for_status().json()["default_generation_settings"]["n_ctx"])
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import secrets
 import subprocess
 import sys
@@ -22,6 +23,8 @@ from roundtable.settings import Settings
 # By its path, so that it runs from any folder. -P keeps its neighbours from hiding installed modules.
 _COMMAND = (sys.executable, "-P", str(Path(__file__).with_name("server.py")))
 _START_SECONDS = 180
+# By default OpenMP's threads spin while they wait, and one busy neighbour makes output thirty times slower.
+_SHARE_THE_CORES = {"GOMP_SPINCOUNT": "1000"}
 
 
 @dataclass(frozen=True)
@@ -77,10 +80,7 @@ def _start(model: LocalModel) -> _Server:
     key = secrets.token_urlsafe(32)
     try:
         with tempfile.TemporaryFile() as log:
-            # In a session of its own, Ctrl-C reaches only the parent, which ends its calls first.
-            process = subprocess.Popen(
-                _COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, start_new_session=True
-            )
+            process = _spawn(log)
             if not (greeting := _introduce(process, model, key)):
                 raise _failure_to_start(process, model, log)
     except OSError as error:
@@ -88,6 +88,17 @@ def _start(model: LocalModel) -> _Server:
     ready = json.loads(greeting)
     api_base = f"{ready['address']}/v1"
     return _Server(process, Endpoint(api_base, key, model.label, model.english_only, ready["context_window"]))
+
+
+def _spawn(log: IO[bytes]) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        _COMMAND,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=log,
+        env=_SHARE_THE_CORES | os.environ,
+        start_new_session=True,  # Ctrl-C reaches only the parent, which ends its calls first.
+    )
 
 
 def _introduce(process: subprocess.Popen[bytes], model: LocalModel, key: str) -> bytes:
@@ -106,7 +117,8 @@ def _introduce(process: subprocess.Popen[bytes], model: LocalModel, key: str) ->
 
 
 def _failure_to_start(process: subprocess.Popen[bytes], model: LocalModel, log: IO[bytes]) -> ModelError:
-    process.wait()
+    with process:
+        process.wait()
     if process.returncode == -9:
         return PassingFault(
             f"The server for {model.label} was killed while it loaded: it took over {_START_SECONDS} s, "
