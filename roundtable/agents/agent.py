@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from roundtable.record import Record
 
 LEADER_ID = "roundtable-coordinator"
@@ -26,8 +28,8 @@ AvatarType = Literal[
 
 
 class ModelSettings(Record):
-    temperature: float | None = None
-    max_tokens: int | None = None
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    max_tokens: int | None = Field(default=None, ge=1)
 
 
 class Agent(Record):

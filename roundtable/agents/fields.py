@@ -1,0 +1,52 @@
+"""What a user may set on an agent, and how that changes its config.yaml."""
+
+from typing import Annotated, Any
+
+from pydantic import Field, StringConstraints
+
+from roundtable.agents.agent import AvatarType, ModelSettings
+from roundtable.limits import MAX_TEXT_CHARS
+from roundtable.record import Record
+
+_Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+_Soul = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT_CHARS)]
+_Names = Annotated[tuple[_Name, ...], Field(max_length=100)]
+
+# Keys that would hide a new value, because they are read first.
+_VARIANTS = {
+    "name": ("display_name", "name_zh", "name_en"),
+    "description": ("description_zh", "description_en"),
+}
+
+
+class AgentFields(Record):
+    """A field left out stays as it is. One set to null is cleared, except the soul, which stays."""
+
+    name: _Name | None = None
+    description: Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000)] | None = None
+    soul: _Soul | None = None
+    avatar_type: AvatarType | None = None
+    model: Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)] | None = None
+    model_settings: ModelSettings | None = None
+    tool_groups: _Names | None = None
+    skills: _Names | None = None
+
+
+def changed_config(config: dict[str, Any], fields: AgentFields) -> dict[str, Any]:
+    changes = fields.model_dump(mode="json", by_alias=False, exclude_unset=True, exclude={"soul"})
+    for key in _VARIANTS.keys() & changes.keys():
+        changes |= _relabel(config, key, changes.pop(key))
+    if changes.get("model_settings") is not None and isinstance(config.get("model_settings"), dict):
+        changes["model_settings"] = _merged(config["model_settings"], changes["model_settings"])
+    return _merged(config, changes)
+
+
+def _relabel(config: dict[str, Any], key: str, label: str | None) -> dict[str, Any]:
+    """A form sends back the label that it showed; that must not cost the agent its translation."""
+    if label and any(label == config.get(known) for known in (key, *_VARIANTS[key])):
+        return {}
+    return {key: label} | dict.fromkeys(_VARIANTS[key])
+
+
+def _merged(old: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in (old | changes).items() if value is not None or key not in changes}

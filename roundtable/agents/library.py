@@ -1,0 +1,58 @@
+"""Every agent there is: the built-in ones, overlaid by those in the home."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from roundtable.agents.entry import Entry, read_entry
+from roundtable.agents.folders import BUILTIN_ROOT, agent_folder, folders_by_id, home_root
+from roundtable.agents.ids import fold_id
+from roundtable.errors import ConfigError, NotFound
+from roundtable.record import Record
+from roundtable.settings import Settings
+
+__all__ = ["Broken", "Entry", "Library", "load_library"]
+
+
+class Broken(Record):
+    id: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Library:
+    entries: list[Entry]
+    broken: list[Broken]
+
+    @property
+    def seats(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.kind == "seat"]
+
+    def get(self, agent_id: str) -> Entry:
+        wanted = fold_id(agent_id)
+        for entry in self.entries:
+            if entry.id == wanted:
+                return entry
+        for broken in self.broken:
+            if broken.id == wanted:
+                raise ConfigError(f"The agent {wanted!r} cannot be used. {broken.message}")
+        known = ", ".join(entry.id for entry in self.entries)
+        raise NotFound(f"There is no agent {agent_id[:80]!r}. The agents are: {known}.")
+
+
+def load_library(settings: Settings) -> Library:
+    """Looks at the folders each time, and parses only the files that changed."""
+    builtin, home = folders_by_id(BUILTIN_ROOT), folders_by_id(home_root(settings))
+    library = Library(entries=[], broken=[])
+    for agent_id in sorted(builtin | home):
+        try:
+            if entry := _overlay(builtin.get(agent_id, []), home.get(agent_id, [])):
+                library.entries.append(entry)
+        except ConfigError as error:
+            library.broken.append(Broken(id=agent_id, message=str(error)))
+    return library
+
+
+def _overlay(builtin: list[Path], home: list[Path]) -> Entry | None:
+    shipped, own = agent_folder(builtin), agent_folder(home)
+    original = read_entry(shipped, builtin=True) if shipped else None
+    return read_entry(own, replaces=original) if own else original
