@@ -1,0 +1,104 @@
+"""What each speaker is told.
+
+Every prompt is the shared messages, which only ever grow at the end, and then one message for the speaker.
+A provider's prefix cache therefore pays for most of each call. `small` picks the short templates, for
+models that are too small to follow the full ones or to call tools.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from roundtable.agents.agent import Agent
+from roundtable.models.calls import Json, Prompt
+from roundtable.talk.rendering import render
+from roundtable.talk.schemas import leader_tools, recommendation_schema, small_leader_schema, tokens_to_fill
+from roundtable.talk.stances import latest_positions, objections
+from roundtable.talk.steps import LeaderSpeaks, SeatSpeaks
+from roundtable.talk.table import Table
+from roundtable.talk.turns import Turn
+
+SMALL_SEAT_TOKENS = 220
+
+
+def shared_messages(table: Table, turns: Sequence[Turn], *, today: date, small: bool) -> list[Json]:
+    return [
+        {"role": "system", "content": render("system", small=small, language=table.language, today=today)},
+        _user(render("agenda", small=small, table=table)),
+        *(_user(render("turn", small=small, turn=turn)) for turn in turns),
+    ]
+
+
+def seat_prompt(table: Table, turns: Sequence[Turn], step: SeatSpeaks, *, today: date, small: bool) -> Prompt:
+    heard = _heard(turns)
+    cue = render(
+        "seat",
+        small=small,
+        seat=step.seat,
+        task=step.task,
+        language=table.language,
+        has_spoken=step.seat.id in heard,
+        others_have_spoken=bool(heard - {step.seat.id}),
+    )
+    prompt = _spoken_by(step.seat, [*shared_messages(table, turns, today=today, small=small), _user(cue)])
+    if small:
+        return replace(prompt, max_tokens=min(SMALL_SEAT_TOKENS, prompt.max_tokens or SMALL_SEAT_TOKENS))
+    return prompt
+
+
+def leader_prompt(
+    table: Table,
+    turns: Sequence[Turn],
+    step: LeaderSpeaks,
+    *,
+    today: date,
+    small: bool,
+    faults: Sequence[str] = (),
+) -> Prompt:
+    """`faults` say what was wrong with the leader's earlier replies in this turn."""
+    cue = render(
+        "leader",
+        small=small,
+        table=table,
+        step=step,
+        heard=_heard(turns),
+        positions=latest_positions(table, turns),
+        objections=objections(table, turns),
+        user_is_unanswered=_user_is_unanswered(turns),
+        faults=faults,
+    )
+    prompt = _spoken_by(table.leader, [*shared_messages(table, turns, today=today, small=small), _user(cue)])
+    if small:
+        return _held_to(small_leader_schema(table.seats, step), prompt)
+    return replace(prompt, tools=leader_tools(table.seats, step))
+
+
+def recommend_prompt(table: Table, *, today: date, small: bool) -> Prompt:
+    fewest, most = min(3, len(table.bench)), min(3 if small else 5, len(table.bench))
+    cue = render("recommend", small=small, bench=table.bench, fewest=fewest, most=most)
+    prompt = _spoken_by(table.leader, [*shared_messages(table, (), today=today, small=small), _user(cue)])
+    schema = recommendation_schema(table.bench, fewest=fewest, most=most)
+    return _held_to(schema, prompt) if small else replace(prompt, schema=schema)
+
+
+def _user(content: str) -> Json:
+    return {"role": "user", "content": content}
+
+
+def _spoken_by(agent: Agent, messages: list[Json]) -> Prompt:
+    settings = agent.model_settings
+    return Prompt(messages=messages, max_tokens=settings.max_tokens, temperature=settings.temperature)
+
+
+def _held_to(schema: Json, prompt: Prompt) -> Prompt:
+    """The schema bounds the reply. The agent's own max_tokens could only cut the JSON short."""
+    return replace(prompt, schema=schema, max_tokens=tokens_to_fill(schema))
+
+
+def _heard(turns: Sequence[Turn]) -> set[str]:
+    return {turn.agent_id for turn in turns if turn.role == "seat"}
+
+
+def _user_is_unanswered(turns: Sequence[Turn]) -> bool:
+    """Whether the user has spoken since the leader last did."""
+    return next((turn.role for turn in reversed(turns) if turn.role != "seat"), None) == "user"
