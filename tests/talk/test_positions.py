@@ -1,0 +1,93 @@
+import time
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from roundtable.talk.positions import split_position
+from roundtable.talk.turns import Position
+
+BODY = "The numbers hold.\n\n```\nmargin = 0.3\n```"
+
+
+@pytest.mark.parametrize(
+    ("line", "stance", "reason"),
+    [
+        ("POSITION: agree - it pays", "agree", "it pays"),
+        ("**POSITION: object — too dear**", "object", "too dear"),
+        ("**Position:** Reserve – cash is thin", "reserve", "cash is thin"),
+        ("## position: **AGREE**, it pays", "agree", "it pays"),
+        ("- POSITION: agree", "agree", ""),
+        ("> POSITION: object: too dear", "object", "too dear"),
+        ("`POSITION: agree - it pays`", "agree", "it pays"),
+        ("[POSITION: agree - it pays]", "agree", "it pays"),
+        ("```text\nPOSITION: agree - it pays\n```", "agree", "it pays"),
+        ("---\nPOSITION: agree (it pays)\n\n---\n", "agree", "it pays"),
+        ("POSITION: object\r\nReason: too dear\r\n", "object", "too dear"),
+        ("### Position\nObject - too dear", "object", "too dear"),
+        ("POSITION: disagree - too dear", "object", "too dear"),
+        ("POSITION: agree with reservations - cash", "reserve", "cash"),
+        ("POSITION: agree - reserve some cash", "agree", "reserve some cash"),
+        ('POSITION: object - "POSITION: agree" is rash', "object", '"POSITION: agree" is rash'),
+        ("立场：同意", "agree", ""),
+        ("**立场**：反对——成本太高。", "object", "成本太高。"),
+        ("【立场】保留意见，现金不足", "reserve", "现金不足"),
+        ("立场：不同意 - 成本太高", "object", "成本太高"),
+        ("我的立场：有保留地同意\n\n理由：现金不足", "reserve", "现金不足"),
+    ],
+)
+def test_the_closing_line_is_taken_off(line, stance, reason):
+    assert split_position(f"{BODY}\n\n{line}") == (BODY, Position(stance=stance, reason=reason))
+
+
+@pytest.mark.parametrize(
+    ("text", "body"),
+    [
+        ("It is too dear. **POSITION: object - cost**", "It is too dear."),
+        ("It is too dear POSITION: object - cost", "It is too dear"),
+        ("It is **too dear.** POSITION: object - cost", "It is **too dear.**"),
+        ("成本太高。立场：反对，cost", "成本太高。"),
+        ("> POSITION: agree - fine\n\nNo.\nPOSITION: object - cost", "> POSITION: agree - fine\n\nNo."),
+        ("> POSITION: agree\nPOSITION: object - cost", "> POSITION: agree"),
+        ("POSITION: agree\nPOSITION: object - cost", "POSITION: agree"),
+        ("POSITION: object - cost", "cost"),
+    ],
+)
+def test_what_is_left_of_the_text(text, body):
+    assert split_position(text) == (body, Position(stance="object", reason="cost"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "No line at all.\n",
+        "Fine.\nPOSITION: agree|reserve|object - reason",
+        "Fine.\nPOSITION: agree / reserve / object",
+        "Fine.\nPOSITION: agree, reserve or object",
+        "好。\n立场：同意|保留|反对",
+        "Fine.\nPOSITION: objective analysis is due",
+        "POSITION: object - too dear\n\nThat was finance, and I see it otherwise.",
+        "> POSITION: object\n\nThat was finance.",
+        "Finance wrote:\n> POSITION: object - too dear",
+        'Finance ended on "Too dear. POSITION: object - cost"',
+        "I note finance's position: object to everything.",
+        "我注意到财务的立场：反对。",
+    ],
+)
+def test_echoes_and_quotations_are_no_position(text):
+    assert split_position(text) == (text, None)
+
+
+@pytest.mark.parametrize("unit", ["POSITION: agree ", "POSITION:", "*", " ", "\n", "-", "立场：同意|"])
+def test_time_is_linear(unit):
+    started = time.process_time()
+    split_position(f"{unit * 50_000}x POSITION: agree{unit * 50_000}x")
+    assert time.process_time() - started < 3
+
+
+@given(st.text(), st.sampled_from(["agree", "reserve", "object"]))
+def test_the_line_as_instructed_is_read_after_any_text(body, stance):
+    text, position = split_position(f"{body}.\nPOSITION: {stance} - my grounds")
+    assert position == Position(stance=stance, reason="my grounds")
+    assert "POSITION" not in text
