@@ -54,7 +54,7 @@ async def test_only_the_holder_of_the_key_is_served(settings):
     assert not answer.headers.get("Access-Control-Allow-Origin")
     assert say_hello(served, key="another").status_code == 401
     assert status_of(served.api_base.removesuffix("/v1") + "/props") == 401
-    assert status_of(served.api_base.removesuffix("v1")) in (401, 404)
+    assert status_of(served.api_base.removesuffix("v1")) == 404  # No web UI.
     assert served.api_key not in repr((served, process.cmdline(), process.environ()))
 
 
