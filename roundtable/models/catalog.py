@@ -92,8 +92,8 @@ def load_catalog(settings: Settings) -> Catalog:
 def refuse_language(spec: ModelSpec, language: Language) -> None:
     if spec.english_only and language == "zh":
         raise InvalidInput(
-            f"模型 {spec.name} 只懂英文，无法讨论中文议题。请改用英文，或配置正式的模型：设置 ROUNDTABLE_MODEL"
-            "（如 deepseek/deepseek-v4-pro）和 ROUNDTABLE_API_KEY。\n"
+            f"模型 {spec.name} 只懂英文，无法讨论中文议题。请改用英文，或配置正式的模型："
+            "设置 ROUNDTABLE_MODEL（如 deepseek/deepseek-v4-pro）和 ROUNDTABLE_API_KEY。\n"
             f"The model {spec.name} knows only English. Write the intent in English, or set a real model: "
             "ROUNDTABLE_MODEL (such as deepseek/deepseek-v4-pro) and ROUNDTABLE_API_KEY.",
             code="language_not_supported",

@@ -1,0 +1,239 @@
+"""Calls a model through LiteLLM. The import takes seconds, so only workers and `doctor` make it."""
+
+import asyncio
+import json
+import logging
+import os
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+from dataclasses import replace
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+from pydantic import SecretStr
+
+from roundtable.models import faults, local, pacing
+from roundtable.models.assembly import Assembly
+from roundtable.models.calls import Caller, Json, ModelError, OnText, PermanentFault, Prompt, Reply, Usage
+from roundtable.models.catalog import ModelSpec
+from roundtable.models.chunks import Chunk, Counts, event_data
+from roundtable.offline import stay_offline
+from roundtable.settings import Settings
+
+stay_offline()
+
+import litellm  # noqa: E402
+import openai  # noqa: E402
+from litellm.constants import openai_compatible_providers  # noqa: E402
+from litellm.exceptions import BadRequestError  # noqa: E402
+from litellm.litellm_core_utils.get_llm_provider_logic import get_llm_provider  # noqa: E402
+from litellm.llms.openai.chat.gpt_transformation import OpenAIChatCompletionStreamingHandler  # noqa: E402
+from litellm.llms.openrouter.chat.transformation import OpenRouterChatCompletionStreamingHandler  # noqa: E402
+
+litellm.suppress_debug_info = True
+litellm.disable_hf_tokenizer_download = True
+litellm.disable_token_counter = True  # Or it loads a tokenizer, for seconds, to price a reply not yet begun.
+logging.getLogger("LiteLLM").disabled = "LITELLM_LOG" not in os.environ  # Its warnings quote prompts.
+
+# Not their subclasses, which exist because a provider strays from OpenAI's shape.
+_PLAIN_HANDLERS = (OpenAIChatCompletionStreamingHandler, OpenRouterChatCompletionStreamingHandler)
+_KEY_FOR_OPEN_SERVERS = SecretStr("none")  # OpenAI's client sends nothing without one.
+
+
+async def call_model(
+    settings: Settings, spec: ModelSpec, prompt: Prompt, caller: Caller, on_text: OnText | None = None
+) -> Reply:
+    """One streamed attempt, never retried here. Cancelling it closes the connection.
+
+    A failure is a ModelError with no cause attached. What `on_text` raises ends the call and passes through.
+    """
+    spec = await _callable(settings, spec)
+    await pacing.wait_until_allowed(spec)
+    assembly = Assembly(spec.name, on_text)
+    request = _request(spec, prompt, caller, settings.turn_timeout)
+    deadline = asyncio.timeout(settings.turn_timeout)  # LiteLLM's own is for each read; a drip outlives it.
+    try:
+        async with deadline, aclosing(_chunks(spec, request)) as chunks:
+            async for chunk in chunks:
+                assembly.add(chunk)
+    except TimeoutError:
+        if not deadline.expired():
+            raise
+        fault = faults.timed_out(spec, settings.turn_timeout)
+    except ModelError as error:
+        fault = error
+    else:
+        return assembly.finish(_usage(spec, assembly.counts or assembly.estimate_counts(prompt)))
+    if assembly.counts:
+        fault.usage = _usage(spec, assembly.counts)
+    fault.__context__ = None  # A logged traceback would show the provider's words.
+    raise fault
+
+
+async def warm_up() -> None:
+    """Has LiteLLM do the imports that it puts off until the first call, by a call that stays in memory."""
+    transport = httpx.MockTransport(lambda _: httpx.Response(200, text="data: [DONE]\n\n"))
+    spec = ModelSpec(name="warm-up", model="openai/gpt-4o", api_key=_KEY_FOR_OPEN_SERVERS)
+    request = _request(spec, Prompt([{"role": "user", "content": "."}]), Caller("check", "", ""), 60)
+    http_client: Any = httpx.AsyncClient(transport=transport)
+    async with openai.AsyncOpenAI(api_key="none", http_client=http_client) as client:
+        stream = await litellm.acompletion(**request, client=client)
+        await stream.aclose()
+    litellm.encode(text=".")  # Some providers' calls load the tokenizer, which comes in LiteLLM's wheel.
+
+
+async def _callable(settings: Settings, spec: ModelSpec) -> ModelSpec:
+    """The spec with its provider, address and key settled."""
+    if spec.problem:
+        raise PermanentFault(spec.problem)
+    if spec.local:
+        endpoint = await local.endpoint(settings)
+        return replace(spec, api_base=endpoint.api_base, api_key=SecretStr(endpoint.api_key))
+    if spec.api_base and not _is_routable(spec):
+        spec = replace(spec, model=f"openai/{spec.model}")  # A bare name at an address of the user's own.
+    if not _is_routable(spec):
+        raise faults.unknown_provider(spec)
+    return spec if spec.api_key else _without_key(spec)
+
+
+def _is_routable(spec: ModelSpec) -> bool:
+    try:
+        get_llm_provider(spec.model)
+    except BadRequestError:
+        return False
+    return True
+
+
+def _without_key(spec: ModelSpec) -> ModelSpec:
+    """The provider's own variable may hold the key, and a server of the user's own may need none."""
+    _, provider, key_from_environment, _ = get_llm_provider(spec.model)
+    variable = f"{provider.upper()}_API_KEY"
+    if key_from_environment or os.environ.get(variable):
+        return spec
+    if spec.api_base:
+        speaks_openai = provider == "openai" or provider in openai_compatible_providers
+        return replace(spec, api_key=_KEY_FOR_OPEN_SERVERS) if speaks_openai else spec
+    if variable in litellm.validate_environment(spec.model)["missing_keys"]:
+        raise faults.missing_key(spec, variable)
+    return spec
+
+
+def _request(spec: ModelSpec, prompt: Prompt, caller: Caller, timeout: float) -> Json:
+    request = {
+        "model": spec.model,
+        "api_base": spec.api_base,
+        "api_key": spec.api_key and spec.api_key.get_secret_value(),
+        "api_version": spec.api_version,
+        # Copies, since LiteLLM edits messages in place for some providers.
+        "messages": [dict(message) for message in prompt.messages],
+        "tools": list(prompt.tools) or None,
+        "response_format": _response_format(prompt.schema) if prompt.schema and spec.small else None,
+        "max_tokens": min(filter(None, (prompt.max_tokens, spec.max_tokens)), default=None),
+        "temperature": spec.temperature if prompt.temperature is None else prompt.temperature,
+        "extra_headers": _headers(caller),
+        "stream": True,
+        "stream_options": {"include_usage": True},
+        "timeout": timeout + 1,  # Ours comes first, and has the better message.
+        "max_retries": 0,
+        "drop_params": True,  # Reasoning models refuse a temperature.
+    }
+    return {name: value for name, value in request.items() if value is not None}
+
+
+def _response_format(schema: Json) -> Json:
+    return {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
+
+
+def _headers(caller: Caller) -> dict[str, str]:
+    """Percent-encoded, since a header holds only ASCII and an agent's folder may be named in Chinese."""
+    return {
+        "X-Roundtable-Role": caller.role,
+        "X-Roundtable-Agent": quote(caller.agent_id, safe=":/@"),
+        "X-Roundtable-Job": quote(caller.run_id, safe=":/@"),
+    }
+
+
+async def _chunks(spec: ModelSpec, request: Json) -> AsyncGenerator[Chunk]:
+    """Whatever goes wrong on the provider's side comes out as a ModelError."""
+    streaming = False
+    try:
+        async with aclosing(await litellm.acompletion(**request)) as stream:
+            response = _response_beneath(stream)
+            streaming = response is not None
+            async for chunk in _read_directly(spec, response) if response else _read_translated(stream):
+                streaming = True
+                yield chunk
+    except ModelError:
+        raise
+    except Exception as error:
+        failure = faults.Failure.of_exception(error)
+        pacing.hold_back(spec, failure.retry_after)
+        raise faults.fault_of(spec, failure, streaming=streaming) from None
+
+
+def _response_beneath(stream: Any) -> httpx.Response | None:
+    """The provider's HTTP response, if it is in OpenAI's shape already. This reaches into LiteLLM.
+
+    Its wrapper costs many times the CPU for each chunk, and reports a missing or unknown finish as "stop".
+    """
+    source = stream.completion_stream
+    response: httpx.Response | None = None
+    if isinstance(source, openai.AsyncStream):
+        response = source.response  # type: ignore[assignment]  # Typed as httpx2's, whose interface is the same.
+    elif type(source) in _PLAIN_HANDLERS:
+        response = source.http_response
+    return response
+
+
+async def _read_directly(spec: ModelSpec, response: httpx.Response) -> AsyncIterator[Chunk]:
+    if response.headers.get("content-type", "").startswith("text/html"):
+        raise faults.not_an_api(spec)
+    async for data in event_data(response.aiter_bytes()):
+        if data == b"[DONE]":
+            return
+        chunk = Chunk.model_validate(json.loads(data))
+        if chunk.error:
+            raise faults.fault_of(spec, faults.Failure.of_event(chunk.error), streaming=True)
+        yield chunk
+
+
+async def _read_translated(stream: Any) -> AsyncIterator[Chunk]:
+    async for translated in stream:
+        chunk = Chunk.model_validate(translated, from_attributes=True)
+        for choice in chunk.choices or ():
+            if choice.finish_reason and not _has_really_finished(stream):
+                choice.finish_reason = None
+        yield chunk
+
+
+def _has_really_finished(stream: Any) -> bool:
+    """The wrapper makes up a "stop" for a stream that just ends, or ends with only [DONE]."""
+    if isinstance(stream.completion_stream, OpenAIChatCompletionStreamingHandler):
+        return bool(stream.received_any_finish_reason)
+    return bool(stream.received_finish_reason or stream.intermittent_finish_reason)
+
+
+def _usage(spec: ModelSpec, counts: Counts) -> Usage:
+    usage = Usage(prompt_tokens=counts.prompt_tokens or 0, completion_tokens=counts.completion_tokens or 0)
+    return usage.model_copy(update={"cost_usd": _cost(spec, usage, counts.cached_tokens)})
+
+
+def _cost(spec: ModelSpec, usage: Usage, cached_tokens: int) -> float | None:
+    if spec.local:
+        return 0.0
+    if spec.pricing and spec.pricing.currency.upper() == "USD":
+        return spec.pricing.cost(usage.prompt_tokens, usage.completion_tokens, cached_tokens)
+    name, provider, _, _ = get_llm_provider(spec.model)
+    # Looked up first: for a name that its map lacks, LiteLLM may go and ask a server.
+    entry = litellm.model_cost.get(f"{provider}/{name}") or litellm.model_cost.get(name) or {}
+    if not entry.get("litellm_provider", "").startswith(provider) or "input_cost_per_token" not in entry:
+        return None
+    costs = litellm.cost_per_token(
+        model=name,
+        custom_llm_provider=provider,
+        prompt_tokens=usage.prompt_tokens,
+        completion_tokens=usage.completion_tokens,
+        cache_read_input_tokens=cached_tokens,
+    )
+    return float(sum(costs))
