@@ -13,10 +13,8 @@ _LEVELS: dict[Level, re.Pattern[str]] = {
     "low": re.compile(r"(?:very )?low|minor|[很较极偏]?[低小]"),
 }
 _YES = {"true", "yes", "1", "chosen", "recommended", "是", "推荐", "采纳"}
-_NOTHING = re.compile(r"\W*(?:n/a|none|null|无|暂无)?\W*", re.IGNORECASE)
+_NOTHING = re.compile(r"\W*+(?:n/a|none|null|无|暂无)?\W*", re.IGNORECASE)
 _BULLET = re.compile(r"^\s*(?:[-*•]\s+|\d{1,2}[.)]\s+|\d{1,2}、)")
-# Half a surrogate pair cannot be encoded, and PostgreSQL refuses NUL.
-_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
 def coerce_content(data: object) -> Content:
@@ -128,5 +126,5 @@ def _text(value: object, separator: str = " — ") -> str:
         return separator.join(filter(None, (_text(part, separator) for part in value)))
     if value is None or isinstance(value, bool):
         return ""
-    text = _UNSTORABLE.sub("", str(value)).strip()
-    return "" if not re.search(r"\w", text) or _NOTHING.fullmatch(text) else text
+    text = str(value).replace("\0", "").strip()  # PostgreSQL refuses NUL.
+    return "" if _NOTHING.fullmatch(text) else text

@@ -1,6 +1,7 @@
 """Parses the Markdown that models and users write: no HTML, and links to the web alone."""
 
 import re
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline, emphasis
@@ -37,8 +38,10 @@ _PARSER = parser()
 
 
 def plain_text(markdown: str) -> str:
-    """The words on one line, with no markup."""
-    blocks = ("".join(map(_words_of, block.children or [block])) for block in _PARSER.parse(markdown))
+    """The words on one line, with no markup. Headings and tables would not read as sentences there."""
+    tokens = _PARSER.parse(markdown)
+    paragraphs = [token for opening, token in pairwise(tokens) if opening.type == "paragraph_open"]
+    blocks = ("".join(map(_words_of, block.children or [block])) for block in paragraphs or tokens)
     return " ".join(" ".join(blocks).split())
 
 

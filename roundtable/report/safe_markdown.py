@@ -16,6 +16,7 @@ _PARSER = parser()
 _MARKUP = re.compile(r"[\\`*\[\]|~#]|(?<![^\W_])_|_(?![^\W_])|!$")
 _ENTITY_START = re.compile(r"&(?=#?\w+;)")
 _BLOCK_START = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=[-+=>:]))", re.MULTILINE)
+_WIDE_PUNCTUATION = re.compile(r"[^\x00-\x7f\w]")
 _EMPHASIS = {"strong": "**", "em": "*", "s": "~~"}
 
 
@@ -41,7 +42,7 @@ def safe_blocks(markdown: str) -> str:
 
 
 def _blocks(parent: SyntaxTreeNode) -> str:
-    return "\n\n".join(map(_block, parent.children))
+    return "\n\n".join(filter(None, map(_block, parent.children)))
 
 
 def _block(node: SyntaxTreeNode) -> str:
@@ -80,7 +81,7 @@ def _table(table: SyntaxTreeNode) -> str:
 
 def _inline(tokens: Sequence[Token], line_break: str) -> str:
     parts, address = [], ""
-    for token in tokens:
+    for index, token in enumerate(tokens):
         if token.type == "link_open":
             address = quote(str(token.attrs["href"]), safe=":/?#@!$&+,;=%")
             parts.append("[")
@@ -88,18 +89,24 @@ def _inline(tokens: Sequence[Token], line_break: str) -> str:
             parts.append(f"]({address})")
         elif token.type.endswith("break"):
             parts.append(line_break)
+        elif token.tag in _EMPHASIS:
+            parts.append(_emphasis_mark(token, inside=tokens[index + token.nesting].content))
         else:
-            parts.append(_span(token, parts[-1] if parts else ""))
+            parts.append(_span(token))
     return _guard_line_starts(re.sub(r"(?m)^ +", "", "".join(parts)).strip())
 
 
-def _span(token: Token, previous: str) -> str:
-    if token.tag in _EMPHASIS:
-        # Other renderers close `**结论：**` only before a space.
-        needs_space = token.nesting < 0 and re.search(r"[^\x00-\x7f\w]$", previous)
-        return _EMPHASIS[token.tag] + (" " if needs_space else "")
+def _emphasis_mark(token: Token, inside: str) -> str:
+    """Other renderers need a space outside a mark that has Chinese punctuation inside, as in `**结论：**`."""
+    mark = _EMPHASIS[token.tag]
+    if token.nesting > 0:
+        return f" {mark}" if _WIDE_PUNCTUATION.match(inside) else mark
+    return f"{mark} " if _WIDE_PUNCTUATION.match(inside[-1:]) else mark
+
+
+def _span(token: Token) -> str:
     # Renderers disagree on where a code span with one of these ends, so it goes as text.
-    if token.type == "code_inline" and not re.search(r"[`|<\[\\]", token.content) and previous[-1:] != "`":
+    if token.type == "code_inline" and not re.search(r"[`|<\[\\]", token.content):
         return f"`{token.content}`"
     return _escape(token.content)
 

@@ -9,7 +9,6 @@ from roundtable.report.content import Content, Level
 
 # A token holds about four English characters, but little more than one Chinese.
 _LENGTH_SCALE = {"en": 1.0, "zh": 0.35}
-_TOKENS_AROUND_A_VALUE = 12  # Its key, quotes, comma and indentation.
 _WHOLE_SENTENCES = re.compile(r".*(?:[。！？]|\D[.!?](?=\s|$))", re.DOTALL)
 _PART_OF_A_WORD = re.compile(r"[\s,;:]+[!-~]*$")
 
@@ -45,17 +44,6 @@ def small_schema(language: Language) -> Json:
         plan=_array(_object(action=text(140)), minItems=1, maxItems=3),
         risks=_array(_object(risk=text(120), mitigation=text(120)), minItems=1, maxItems=2),
     )
-
-
-def most_tokens(schema: Json) -> int:
-    """A limit that a reply to a bounded schema stays under even at one token a character."""
-    if schema["type"] == "object":
-        inside = sum(map(most_tokens, schema["properties"].values()))
-    elif schema["type"] == "array":
-        inside = schema["maxItems"] * most_tokens(schema["items"])
-    else:
-        inside = schema["maxLength"]
-    return inside + _TOKENS_AROUND_A_VALUE
 
 
 def mend_cut_text(content: Content, language: Language) -> Content:

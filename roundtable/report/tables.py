@@ -15,8 +15,8 @@ _COLUMNS = {
 def tables_of(content: Content | None) -> list[tuple[str, list[str], Sequence[Record]]]:
     """Each table's name, columns and rows. A table with no rows, or a column with no text, is left out."""
     tables = []
-    for name, columns in _COLUMNS.items():
+    for name, (first, *others) in _COLUMNS.items():
         if rows := content and getattr(content, name):
-            filled = [column for column in columns if any(getattr(row, column) for row in rows)]
-            tables.append((name, filled, rows))
+            filled = [column for column in others if any(getattr(row, column) for row in rows)]
+            tables.append((name, [first, *filled], rows))
     return tables

@@ -4,10 +4,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from roundtable.files import read_yaml
+import yaml
+
 from roundtable.language import Language
 
 
 @cache
 def words_in(language: Language) -> dict[str, Any]:
-    return read_yaml(Path(__file__).with_name("templates") / f"words.{language}.yaml")
+    path = Path(__file__).with_name("templates") / f"words.{language}.yaml"
+    return dict(yaml.safe_load(path.read_bytes()))

@@ -7,11 +7,12 @@ from roundtable.errors import RoundtableError
 from roundtable.models.calls import Prompt, Reply
 from roundtable.report.coercion import coerce_content
 from roundtable.report.content import Content
-from roundtable.report.schemas import full_schema, most_tokens, small_schema
+from roundtable.report.schemas import full_schema, small_schema
 from roundtable.report.templating import environment
 from roundtable.report.words import words_in
 from roundtable.talk.lenient import read_json
 from roundtable.talk.prompts import shared_messages
+from roundtable.talk.schemas import tokens_to_fill
 from roundtable.talk.stances import latest_positions
 from roundtable.talk.table import Table
 from roundtable.talk.turns import StopReason, Turn
@@ -49,7 +50,7 @@ def report_prompt(
             {"role": "user", "content": task},
         ],
         schema=schema,
-        max_tokens=most_tokens(schema) if small else settings.max_tokens,
+        max_tokens=tokens_to_fill(schema) if small else settings.max_tokens,
         temperature=settings.temperature,
     )
 

@@ -1,0 +1,83 @@
+"""The sample talks, and reports made from them."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+import yaml
+
+from roundtable.agents.agent import LEADER_ID, WRITER_ID, Agent
+from roundtable.report.content import Content
+from roundtable.report.report import Report, compose_report
+from roundtable.talk.table import Table
+from roundtable.talk.turns import Position, StopReason, Turn
+
+TODAY = date(2026, 10, 12)
+
+
+@dataclass(frozen=True)
+class Talk:
+    table: Table
+    turns: tuple[Turn, ...]
+    reason: StopReason
+    content: Content | None
+
+    def but(self, **changes) -> "Talk":
+        return replace(self, **changes)
+
+    def report(self, *, small_model=False, model="deepseek/deepseek-v4-pro") -> Report:
+        talk = (self.table, self.turns, self.reason, self.content)
+        return compose_report(*talk, written_on=TODAY, model=model, small_model=small_model)
+
+
+def _load(language, reason) -> Talk:
+    sample = yaml.safe_load((Path(__file__).parent / "samples" / f"{language}.yaml").read_bytes())
+    table = Table(
+        intent=sample["intent"],
+        language=language,
+        leader=Agent(id=LEADER_ID, name=sample["leader"], soul="You lead."),
+        writer=Agent(id=WRITER_ID, name="Report writer", soul="You write the report."),
+        seats=[Agent(id=seat, name=name, soul="You advise.") for seat, name in sample["seats"].items()],
+    )
+    speakers = {"leader": ("leader", LEADER_ID, sample["leader"]), "user": ("user", "user", "You")}
+    speakers |= {seat.id: ("seat", seat.id, seat.name) for seat in table.seats}
+    turns = []
+    for number, turn in enumerate(sample["turns"], start=1):
+        role, agent_id, name = speakers[turn.pop("by")]
+        turns.append(Turn(number=number, cycle=1, role=role, agent_id=agent_id, name=name, **turn))
+    return Talk(table, tuple(turns), reason, Content.model_validate(sample["content"]))
+
+
+ENGLISH = _load("en", "consensus")
+CHINESE = _load("zh", "dissent")
+
+
+def saying_everywhere(text: str) -> Talk:
+    """A talk in which every text that a user or a model can write is this one."""
+    seat = Agent(id="finance", name=text, soul="")
+    table = ENGLISH.table.model_copy(update={"intent": text, "seats": (seat,)})
+    said = {"cycle": 1, "name": text, "content": text}
+    objection = Position(stance="object", reason=text)
+    dispatch = {"kind": "dispatch", "assignments": [{"agentId": "finance", "task": text}]}
+    turns = (
+        Turn(
+            number=1, role="leader", agent_id=LEADER_ID, decision={"kind": "question", "text": text}, **said
+        ),
+        Turn(number=2, role="user", agent_id="user", is_answer=True, **said),
+        Turn(number=3, role="leader", agent_id=LEADER_ID, decision=dispatch, **said),
+        Turn(number=4, role="seat", agent_id="finance", task=text, position=objection, **said),
+        Turn(number=5, role="leader", agent_id=LEADER_ID, decision={"kind": "conclusion"}, **said),
+    )
+    content = Content(
+        title=text,
+        summary=text,
+        recommendation=text,
+        reasons=[text],
+        options=[{"name": text, "pros": [text], "cons": [text], "cost": text, "chosen": True}],
+        plan=[{"action": text, "owner": text, "timing": text, "doneWhen": text}],
+        risks=[{"risk": text, "likelihood": "low", "impact": "high", "mitigation": text}],
+        assumptions=[text],
+        open_questions=[text],
+        gists=[{"seat": "finance", "gist": text}],
+    )
+    return Talk(table, turns, "dissent", content)
