@@ -9,7 +9,11 @@ from roundtable.limits import MAX_TEXT_CHARS
 from roundtable.record import Record
 
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
-_Soul = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT_CHARS)]
+_Soul = Annotated[
+    str,
+    # With a NUL in it, the file could be read back as UTF-16.
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT_CHARS, pattern=r"^[^\x00]*$"),
+]
 _Names = Annotated[tuple[_Name, ...], Field(max_length=100)]
 
 # Keys that would hide a new value, because they are read first.
