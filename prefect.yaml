@@ -9,4 +9,4 @@ deployments:
     description: Holds one roundtable. Started by the Roundtable API, which makes the job first.
     entrypoint: flows.roundtable.job
     work_pool:
-      name: "{{ $ROUNDTABLE_WORK_POOL }}"
+      name: roundtable

@@ -1,1 +1,5 @@
 """The Prefect flows."""
+
+from roundtable.offline import stay_offline
+
+stay_offline()

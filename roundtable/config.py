@@ -78,9 +78,7 @@ class ModelEntry(_Section):
         """A variable that is not set spoils this one model, and not the file."""
         if isinstance(entry, dict):
             unset = {key: names for key in cls._keys() if (names := _variables_in(entry.get(key)))}
-            entry = {
-                key: value for key, value in entry.items() if key not in unset or key in ("name", "model")
-            }
+            entry = {key: value for key, value in entry.items() if key not in unset or key in ("name", "model")}
             entry["unset_variables"] = [name for names in unset.values() for name in names]
         validated: Self = validate(entry)
         return validated

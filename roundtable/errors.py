@@ -37,3 +37,19 @@ class Unavailable(RoundtableError):
     """A part of the service does not answer; try again later."""
 
     code = "unavailable"
+
+
+class DraftBusy(Conflict):
+    """Watch the draft's live job, or cancel it."""
+
+    code = "job_in_progress"
+
+    def __init__(self, job_id: str) -> None:
+        super().__init__(f"This draft already has a live job, {job_id}.")
+        self.job_id = job_id
+
+
+class TooMany(RoundtableError):
+    """Wait for some of your jobs to end."""
+
+    code = "too_many_jobs"

@@ -19,9 +19,7 @@ def fold_id(text: str) -> str:
 def clean_id(text: str) -> str:
     agent_id = fold_id(text)
     if not _ID.fullmatch(agent_id):
-        raise InvalidInput(
-            f"{text[:80]!r} cannot be an agent id: use 1 to {MAX_ID_CHARS} letters, digits, `-` or `_`."
-        )
+        raise InvalidInput(f"{text[:80]!r} cannot be an agent id: use 1 to {MAX_ID_CHARS} letters, digits, `-` or `_`.")
     if agent_id == USER_ID:
         raise InvalidInput(f"{USER_ID!r} cannot be an agent id: it marks the user's own turns.")
     return agent_id

@@ -76,6 +76,11 @@ class Catalog:
             )
         return self.get(job_model) if job_model else self.default
 
+    def warning_about(self, agent_model: str | None) -> str | None:
+        if agent_model and not self.has(agent_model):
+            return f"config.yaml has no model named {agent_model!r}, so the job's model or the default is used."
+        return None
+
     def _names(self) -> str:
         return ", ".join(spec.name for spec in self.models)
 

@@ -73,9 +73,7 @@ def _list_item(item: SyntaxTreeNode) -> str:
 
 
 def _table(table: SyntaxTreeNode) -> str:
-    head, *body = [
-        [_blocks(cell) for cell in row.children] for part in table.children for row in part.children
-    ]
+    head, *body = [[_blocks(cell) for cell in row.children] for part in table.children for row in part.children]
     return "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *body])
 
 

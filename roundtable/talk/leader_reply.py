@@ -144,8 +144,7 @@ def _ask(prose: str, questions: Sequence[Question]) -> Reading:
     if others:
         # One choice cannot answer several questions, so each keeps its options in its own line.
         lines = (
-            f"{each.text} ({' / '.join(each.options)})" if each.options else each.text
-            for each in (question, *others)
+            f"{each.text} ({' / '.join(each.options)})" if each.options else each.text for each in (question, *others)
         )
         question = Question(text="\n".join(lines))
     return Reading(prose if question.text in prose else f"{prose}\n\n{question.text}".strip(), question)

@@ -27,3 +27,8 @@ class Table(Record):
 
     def seat(self, agent_id: str) -> Agent | None:
         return next((seat for seat in self.seats if seat.id == agent_id), None)
+
+    def seated(self, seats: tuple[Agent, ...]) -> "Table":
+        """The table once its seats are recommended. A chain with no order of its own takes theirs."""
+        chain = tuple(seat.id for seat in seats) if self.mode == "chain" else ()
+        return self.model_copy(update={"seats": seats, "bench": (), "chain": chain})

@@ -51,9 +51,7 @@ _PARAMETER_END = re.compile(rf"</{_DSML}(?:parameter|agent_name|task|question|op
 _ELEMENT_END = re.compile(rf"</{_DSML}(?:invoke|function|{TOOL_NAME})>")
 _BLOCK_END = re.compile(r"</tool_call>|<[|｜]tool.call.end[|｜]>|(?=<tool_call>|<[|｜]tool.call.begin)|\Z")
 _SEPARATOR = re.compile(r"(?:function)?<[|｜]tool.sep[|｜]>")
-_WRAPPER = re.compile(
-    rf"</?{_DSML}(?:function|tool)_calls>|<[|｜]tool.calls.(?:begin|end)[|｜]>|\[TOOL_CALLS]"
-)
+_WRAPPER = re.compile(rf"</?{_DSML}(?:function|tool)_calls>|<[|｜]tool.calls.(?:begin|end)[|｜]>|\[TOOL_CALLS]")
 _HOLE = "\0"  # Marks where a call stood, until the fence or bullet that held it has gone too.
 _EMPTIED = re.compile(
     r"```\w*+[\s$]*+\0[\s\0,;$]*+```|`\0`|\[\0[\s\0,]*+]|^[ \t]*+(?:[-*$>]|\d++\.)[ \t]++\0$", re.MULTILINE

@@ -31,6 +31,9 @@ class Question(Record):
     text: str
     options: tuple[str, ...] = ()
 
+    def with_options(self) -> str:
+        return "\n\n".join([self.text, *(f"- {option}" for option in self.options)])
+
 
 class Conclusion(Record):
     """The leader replied readably and dispatched no one."""

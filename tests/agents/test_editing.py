@@ -84,9 +84,7 @@ def test_bad_fields_are_refused(fields):
 
 def test_a_change_touches_only_what_it_sets(settings, put):
     soul = put("Tax/soul.md", "你是税务顾问。".encode("gbk"))
-    config = put(
-        "Tax/config.yml", "name: Tax\nmodel: old\nicon: coin\nmodel_settings: {max_tokens: 9, top_p: 1}"
-    )
+    config = put("Tax/config.yml", "name: Tax\nmodel: old\nicon: coin\nmodel_settings: {max_tokens: 9, top_p: 1}")
     mode = put("Tax/subagents/fast/SOUL.md", "Fast.")
     before = everything_in(settings)
     change_agent(settings, "tax", AgentFields(model=None, model_settings=ModelSettings(temperature=0.5)))
@@ -148,9 +146,7 @@ def test_deleting_a_linked_agent_leaves_what_it_points_to(settings, put):
     assert everything_in(settings).keys() == {soul.parent, soul}
 
 
-@pytest.mark.parametrize(
-    ("edit", "agent_id"), [(create_agent, "new"), (change_agent, "tax"), (change_agent, "legal")]
-)
+@pytest.mark.parametrize(("edit", "agent_id"), [(create_agent, "new"), (change_agent, "tax"), (change_agent, "legal")])
 def test_a_full_disk_leaves_nothing_half_made(settings, put, monkeypatch, edit, agent_id):
     put("tax/SOUL.md", "Old.")
     before, write_text = everything_in(settings), Path.write_text

@@ -33,9 +33,7 @@ def python(pytestconfig):
     with ExitStack() as started:
 
         def start(program):
-            process = subprocess.Popen(
-                [sys.executable, "-c", imports + program], cwd=pytestconfig.rootpath, **pipes
-            )
+            process = subprocess.Popen([sys.executable, "-c", imports + program], cwd=pytestconfig.rootpath, **pipes)
             started.enter_context(process)
             started.callback(process.kill)
             return process

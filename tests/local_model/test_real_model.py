@@ -66,9 +66,7 @@ async def test_a_stream_ends_with_usage_and_a_shared_prefix_is_read_once(ask):
     talk = "The bakery plans to open a second shop next spring. " * 15
     await ask(talk + "Finance, speak.", max_tokens=1)
 
-    stream = await ask(
-        talk + "Legal, speak.", max_tokens=2, stream=True, stream_options={"include_usage": True}
-    )
+    stream = await ask(talk + "Legal, speak.", max_tokens=2, stream=True, stream_options={"include_usage": True})
 
     *_, last, done = [line.removeprefix("data: ") for line in stream.text.splitlines() if line]
     usage = json.loads(last)["usage"]

@@ -56,9 +56,7 @@ def provider(monkeypatch):
 def ask(provider, tmp_path, request):
     """Calls a model that gives this response. Keywords that are left over go to its spec."""
 
-    async def ask(
-        response, model="openai/m", *, prompt=PROMPT, caller=CALLER, on_text=None, limit=30, **spec
-    ):
+    async def ask(response, model="openai/m", *, prompt=PROMPT, caller=CALLER, on_text=None, limit=30, **spec):
         provider.script = lambda call: response
         spec = {"name": request.node.originalname, "api_base": provider.url, "api_key": SecretStr(KEY)} | spec
         settings = Settings(home=tmp_path, turn_timeout=limit)
@@ -230,9 +228,7 @@ async def test_a_failed_call_reports_what_was_counted(ask):
         (503, "", PassingFault, "503"),
     ],
 )
-async def test_a_refusal_is_sorted_and_leaks_nothing(
-    ask, provider, capfd, model, status, words, kind, advice
-):
+async def test_a_refusal_is_sorted_and_leaks_nothing(ask, provider, capfd, model, status, words, kind, advice):
     with pytest.raises(ModelError, match=f"The model planner .*{advice}") as caught:
         await ask(Fail(status, f"{words}: you sent {QUESTION} with {KEY}"), model, name="planner")
 
@@ -503,9 +499,7 @@ def test_a_fresh_process_is_silent_stays_offline_and_is_warm_after_warming_up(pr
     }
     root = Path(__file__).parents[2]
 
-    done = subprocess.run(
-        [sys.executable, "-c", _FRESH_PROCESS], env=environment, cwd=root, capture_output=True
-    )
+    done = subprocess.run([sys.executable, "-c", _FRESH_PROCESS], env=environment, cwd=root, capture_output=True)
 
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
     assert len(provider.calls) == 1

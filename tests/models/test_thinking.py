@@ -32,9 +32,7 @@ def test_a_lone_closing_tag_makes_thought_of_what_came_before():
     assert split(['{"a": 1}</th', "ink> Buy."])[:2] == ("Buy.", '{"a": 1}')
 
 
-@given(
-    st.lists(st.sampled_from(["<think>", "</think>", "<", "/", "think>", "`", " ", "a"])), st.integers(1, 9)
-)
+@given(st.lists(st.sampled_from(["<think>", "</think>", "<", "/", "think>", "`", " ", "a"])), st.integers(1, 9))
 def test_where_the_chunks_are_cut_makes_no_difference(parts, size):
     text = "".join(parts)
     pieces = [text[start : start + size] for start in range(0, len(text), size)]

@@ -60,9 +60,7 @@ def saying_everywhere(text: str) -> Talk:
     objection = Position(stance="object", reason=text)
     dispatch = {"kind": "dispatch", "assignments": [{"agentId": "finance", "task": text}]}
     turns = (
-        Turn(
-            number=1, role="leader", agent_id=LEADER_ID, decision={"kind": "question", "text": text}, **said
-        ),
+        Turn(number=1, role="leader", agent_id=LEADER_ID, decision={"kind": "question", "text": text}, **said),
         Turn(number=2, role="user", agent_id="user", is_answer=True, **said),
         Turn(number=3, role="leader", agent_id=LEADER_ID, decision=dispatch, **said),
         Turn(number=4, role="seat", agent_id="finance", task=text, position=objection, **said),

@@ -141,9 +141,7 @@ def test_chinese_bold_is_written_so_that_other_renderers_read_it():
     assert "<strong>“40 家”</strong>" in _TRUSTING.render(safe_blocks("达到**“40 家”**再说"))
 
 
-@pytest.mark.parametrize(
-    "text", ["*" * 3000 + "deep" + "*" * 3000, "> " * 3000 + "x\n\ndeep"], ids=["*", ">"]
-)
+@pytest.mark.parametrize("text", ["*" * 3000 + "deep" + "*" * 3000, "> " * 3000 + "x\n\ndeep"], ids=["*", ">"])
 def test_deep_nesting_is_drawn(text):
     report = ENGLISH.but(content=Content(recommendation=text)).report()
 

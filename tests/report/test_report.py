@@ -123,9 +123,7 @@ def test_only_a_small_models_report_says_how_to_set_a_real_one(render, talk):
 
 
 def test_text_that_the_small_schema_cut_ends_on_a_whole_sentence_or_word():
-    content = Content(
-        recommendation=("Run a pilot. It costs 1.5 " + "million " * 50)[:320], title="Launch " * 10
-    )
+    content = Content(recommendation=("Run a pilot. It costs 1.5 " + "million " * 50)[:320], title="Launch " * 10)
     mended = ENGLISH.but(content=content).report(small_model=True).content
 
     assert mended.recommendation == "Run a pilot."

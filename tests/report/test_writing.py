@@ -143,9 +143,7 @@ _ANY_JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text(max_size=5),
     lambda inner: (
         st.lists(inner, max_size=3)
-        | st.dictionaries(
-            st.sampled_from(["name", "pros", "action", "risk", "impact", "gist", "steps"]), inner
-        )
+        | st.dictionaries(st.sampled_from(["name", "pros", "action", "risk", "impact", "gist", "steps"]), inner)
     ),
     max_leaves=6,
 )

@@ -97,9 +97,7 @@ def test_native_calls_keep_their_order_and_the_prose():
     ],
 )
 def test_arguments_are_read_as_meant(arguments, task):
-    assert read("", ToolCall(name="agent_orchestration", arguments=arguments)).decision == dispatch(
-        finance=task
-    )
+    assert read("", ToolCall(name="agent_orchestration", arguments=arguments)).decision == dispatch(finance=task)
 
 
 def test_arguments_run_together_are_all_read():

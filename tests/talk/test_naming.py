@@ -24,9 +24,7 @@ def test_separators_do_not_matter(written):
     assert find_seat(SEATS, written) == ENGINEER
 
 
-@pytest.mark.parametrize(
-    "written", ["", "@", "legal", "fin", "engineer", "finance, architect", "finance (Architect)"]
-)
+@pytest.mark.parametrize("written", ["", "@", "legal", "fin", "engineer", "finance, architect", "finance (Architect)"])
 def test_nothing_is_guessed(written):
     assert find_seat(SEATS, written) is None
 

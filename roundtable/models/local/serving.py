@@ -127,8 +127,7 @@ def _failure_to_start(process: subprocess.Popen[bytes], model: LocalModel, log: 
     log.seek(0)
     cause = _cause_in(log.read().decode(errors="replace")) or f"exit code {process.returncode}"
     return PermanentFault(
-        f"The local model {model.path} could not be loaded ({cause}). Check ROUNDTABLE_LOCAL_MODEL. "
-        f"{USE_A_PROVIDER}"
+        f"The local model {model.path} could not be loaded ({cause}). Check ROUNDTABLE_LOCAL_MODEL. {USE_A_PROVIDER}"
     )
 
 

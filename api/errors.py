@@ -1,0 +1,74 @@
+"""Every error leaves as `{detail, code}` with a fitting status."""
+
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from roundtable import errors
+from roundtable.record import Record
+from roundtable.views import left_out_if_empty
+
+_STATUSES: dict[type[Exception], int] = {
+    errors.InvalidInput: 422,
+    errors.NotFound: 404,
+    errors.Conflict: 409,
+    errors.TooMany: 429,
+    errors.ConfigError: 503,
+    errors.Unavailable: 503,
+}
+_FAULTS_SHOWN = 3
+
+
+class Problem(Record):
+    detail: str
+    code: str
+    job_id: str | None = left_out_if_empty()  # The live job that is in the way.
+
+
+def problem(status: int, detail: str, code: str, job_id: str | None = None) -> JSONResponse:
+    return JSONResponse(Problem(detail=detail, code=code, job_id=job_id).model_dump(), status)
+
+
+def may_answer(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    """Spelled out, since FastAPI would document a `model` under the route's own media type."""
+    content = {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    return {status: {"description": HTTPStatus(status).phrase, "content": content} for status in statuses}
+
+
+def install(app: FastAPI) -> None:
+    app.exception_handler(errors.RoundtableError)(_ours)
+    app.exception_handler(RequestValidationError)(_invalid)
+    app.exception_handler(HTTPException)(_http)
+    app.exception_handler(Exception)(_unexpected)
+
+
+async def _ours(request: Request, error: errors.RoundtableError) -> JSONResponse:
+    status = next((_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES), 500)
+    return problem(status, str(error), error.code, error.job_id if isinstance(error, errors.DraftBusy) else None)
+
+
+async def _invalid(request: Request, error: RequestValidationError) -> JSONResponse:
+    faults = [_in_words(fault) for fault in error.errors()[:_FAULTS_SHOWN]]
+    return problem(422, "; ".join(faults), errors.InvalidInput.code)
+
+
+def _in_words(fault: dict[str, Any]) -> str:
+    if isinstance(fault.get("input"), bytes):
+        return "The body must be JSON, sent with Content-Type: application/json"
+    where = ".".join(str(part)[:60] for part in fault["loc"][1:]) or fault["loc"][0]
+    is_blank = fault["type"] == "string_too_short"
+    return f"{where}: {'must not be empty' if is_blank else fault['msg']}"
+
+
+async def _http(request: Request, error: HTTPException) -> JSONResponse:
+    response = problem(error.status_code, error.detail, HTTPStatus(error.status_code).name.lower())
+    response.headers.update(error.headers or {})
+    return response
+
+
+async def _unexpected(request: Request, error: Exception) -> JSONResponse:
+    return problem(500, "Something went wrong on the server; its log has the cause.", "internal_error")

@@ -1,0 +1,98 @@
+"""Agents. They are folders, so these routes are synchronous and run in a thread."""
+
+from fastapi import APIRouter
+
+from api.errors import may_answer
+from api.parameters import TheLanguage, ThePage
+from api.service import TheService
+from roundtable.agents import editing
+from roundtable.agents.agent import AvatarType, ModelSettings
+from roundtable.agents.config import Kind
+from roundtable.agents.fields import AgentFields
+from roundtable.agents.ids import clean_id
+from roundtable.agents.library import Broken, Entry, load_library
+from roundtable.language import Language
+from roundtable.models.catalog import Catalog, load_catalog
+from roundtable.record import Record
+from roundtable.talk.seating import Name, Words
+
+router = APIRouter(prefix="/api/agents", tags=["agents"])
+
+
+class AgentView(Record):
+    id: str
+    name: str
+    description: str = ""
+    kind: Kind = "seat"
+    avatar_type: AvatarType = "general"
+    builtin: bool = False
+    overrides_builtin: bool = False
+    soul: str = ""
+    model: str | None = None
+    model_settings: ModelSettings = ModelSettings()
+    tool_groups: tuple[str, ...] | None = None
+    skills: tuple[str, ...] | None = None
+    warning: str | None = None  # It can be used, though not quite as written.
+    error: str | None = None  # It cannot be used until this is mended.
+
+
+class NewAgent(AgentFields):
+    id: Name
+    soul: Words
+
+
+@router.get("")
+def list_agents(service: TheService, language: TheLanguage, page: ThePage) -> list[AgentView]:
+    """By id, with broken ones last."""
+    library, catalog = load_library(service.settings), load_catalog(service.settings)
+    return page.of([*(_view(entry, language, catalog) for entry in library.entries), *map(_broken, library.broken)])
+
+
+@router.post("", status_code=201, responses=may_answer(409))
+def create_agent(service: TheService, language: TheLanguage, given: NewAgent) -> AgentView:
+    fields = AgentFields.model_validate(given.model_dump(exclude={"id"}, exclude_unset=True))
+    catalog = _catalog_knowing(service, fields)
+    return _view(editing.create_agent(service.settings, given.id, fields), language, catalog)
+
+
+@router.get("/{agent_id}", responses=may_answer(404))
+def get_agent(service: TheService, language: TheLanguage, agent_id: str) -> AgentView:
+    library, agent_id = load_library(service.settings), clean_id(agent_id)
+    if broken := next((each for each in library.broken if each.id == agent_id), None):
+        return _broken(broken)
+    return _view(library.get(agent_id), language, load_catalog(service.settings))
+
+
+@router.put("/{agent_id}", responses=may_answer(404), name="put_agent")
+@router.patch("/{agent_id}", responses=may_answer(404))
+def change_agent(service: TheService, language: TheLanguage, agent_id: str, fields: AgentFields) -> AgentView:
+    """Changing a built-in agent writes a copy into the home, which replaces it."""
+    catalog = _catalog_knowing(service, fields)
+    return _view(editing.change_agent(service.settings, agent_id, fields), language, catalog)
+
+
+@router.delete("/{agent_id}", status_code=204, responses=may_answer(404, 409))
+def delete_agent(service: TheService, agent_id: str) -> None:
+    """Deleting the copy of a built-in agent brings the built-in one back."""
+    editing.delete_agent(service.settings, agent_id)
+
+
+def _catalog_knowing(service: TheService, fields: AgentFields) -> Catalog:
+    catalog = load_catalog(service.settings)
+    if fields.model:
+        catalog.get(fields.model)
+    return catalog
+
+
+def _view(entry: Entry, language: Language, catalog: Catalog) -> AgentView:
+    return AgentView(
+        **entry.agent(language).model_dump(by_alias=False, exclude={"aliases"}),
+        kind=entry.kind,
+        builtin=entry.builtin,
+        overrides_builtin=entry.overrides_builtin,
+        warning=catalog.warning_about(entry.model),
+    )
+
+
+def _broken(broken: Broken) -> AgentView:
+    return AgentView(id=broken.id, name=broken.id, error=broken.message)

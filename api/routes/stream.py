@@ -1,0 +1,58 @@
+"""A job's events, as they happen."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Query, Response
+from sse_starlette import EventSourceResponse, ServerSentEvent
+
+from api.errors import may_answer
+from api.parameters import LARGEST_INTEGER
+from api.service import TheService
+from api.sign_in import TheViewer
+from db import jobs
+from roundtable.events import Event
+
+router = APIRouter(prefix="/api/roundtable-jobs", tags=["jobs"])
+
+_STALLED_CLIENT_SECONDS = 60
+
+
+class _EventStream(EventSourceResponse):
+    media_type = "text/event-stream"
+
+
+@router.get(
+    "/{job_id}/stream",
+    response_class=_EventStream,
+    status_code=200,
+    responses={
+        200: {"model": Event, "description": "Unnamed events with rising ids. Each one's data is this JSON."},
+        204: {"description": "The stream has ended, and nothing follows the id given."},
+        **may_answer(404),
+    },
+)
+async def stream_job(
+    service: TheService,
+    viewer: TheViewer,
+    job_id: str,
+    after: Annotated[int | None, Query(ge=0, le=LARGEST_INTEGER)] = None,
+    last_event_id: Annotated[int | None, Header(ge=0, le=LARGEST_INTEGER)] = None,
+) -> Response:
+    """Sends exactly what followed `Last-Event-ID` or `after`. With neither, opens with the present state."""
+    # A browser reconnects to the same address, so the header is the newer of the two.
+    seen = after if last_event_id is None else last_event_id
+    head, opening = await service.database.read(jobs.open_stream, viewer, job_id, with_state=seen is None)
+    if seen is not None and head.ended and seen >= head.last_event_id:
+        return Response(status_code=204)
+    start = head.last_event_id if seen is None else min(seen, head.last_event_id)
+
+    async def events() -> AsyncIterator[ServerSentEvent]:
+        for event in opening:
+            yield ServerSentEvent(event.body, id=str(event.id), sep="\n")
+        async with aclosing(service.tailer.follow(job_id, head, start)) as live:
+            async for event in live:
+                yield ServerSentEvent(event.body, id=str(event.id), sep="\n")
+
+    return _EventStream(events(), ping=15, sep="\n", send_timeout=_STALLED_CLIENT_SECONDS)

@@ -1,0 +1,58 @@
+"""The long-lived parts that routes work with."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing, suppress
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from api.tailer import Tailer
+from db.database import Database
+from flows.runtime.background import running
+from flows.runtime.connection import connect
+from flows.runtime.gateway import Gateway
+from flows.runtime.reconciler import Reconciler
+from roundtable.errors import Unavailable
+from roundtable.settings import Settings
+
+_TELL_SECONDS = 1
+
+
+@dataclass(frozen=True)
+class Service:
+    settings: Settings
+    database: Database
+    prefect: Gateway
+    reconciler: Reconciler
+    tailer: Tailer
+    _telling: set[asyncio.Task[None]] = field(default_factory=set)
+
+    async def tell_prefect(self, run_id: str) -> None:
+        """The change is already stored and will take effect, so a slow or absent Prefect holds no request up."""
+        task = asyncio.create_task(self._mend(run_id))
+        self._telling.add(task)
+        task.add_done_callback(self._telling.discard)
+        await asyncio.wait([task], timeout=_TELL_SECONDS)
+
+    async def _mend(self, run_id: str) -> None:
+        with suppress(Unavailable):
+            await self.reconciler.mend(run_id)
+
+
+@asynccontextmanager
+async def open_service(settings: Settings) -> AsyncIterator[Service]:
+    with closing(Database(settings)) as database:
+        async with connect() as prefect:
+            reconciler, tailer = Reconciler(database, prefect), Tailer(database)
+            async with running(reconciler.keep_reconciling(), tailer.keep_tailing()):
+                yield Service(settings, database, prefect, reconciler, tailer)
+
+
+async def _service(request: Request) -> Service:
+    service: Service = request.state.service
+    return service
+
+
+TheService = Annotated[Service, Depends(_service)]

@@ -1,0 +1,90 @@
+"""Follows runs' events for all of a process's watchers, so that queries grow with runs and not with watchers."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncGenerator, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from db import events
+from db.database import Database, Session, patiently
+from db.events import Head, StoredEvent
+from flows.runtime.background import repeat
+
+_POLL_SECONDS = 0.05
+_RECENT_EVENTS = 64
+
+
+@dataclass
+class _Feed:
+    """A watcher holds only its place. One that falls behind `recent` reads from the database at its own pace."""
+
+    head: Head
+    recent_after: int  # `recent` holds every event after this id.
+    recent: deque[StoredEvent] = field(default_factory=deque)
+    moved: asyncio.Event = field(default_factory=asyncio.Event)
+    watchers: int = 0
+
+    def extend(self, head: Head, new: list[StoredEvent]) -> None:
+        self.recent.extend(new)
+        while len(self.recent) > _RECENT_EVENTS:
+            self.recent_after = self.recent.popleft().id
+        self.head = head
+        self.moved.set()
+        self.moved = asyncio.Event()
+
+
+class Tailer:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._feeds: dict[str, _Feed] = {}
+
+    async def keep_tailing(self) -> None:
+        await repeat(self._poll, _POLL_SECONDS)
+
+    async def follow(self, run_id: str, head: Head, after: int) -> AsyncGenerator[StoredEvent]:
+        """Every event after `after`, once each and in order, to the run's last."""
+        with self._watching(run_id, head) as feed:
+            while after < feed.head.last_event_id or not feed.head.ended:
+                if after >= feed.head.last_event_id:
+                    await feed.moved.wait()
+                    continue
+                batch, after = await self._next_batch(run_id, feed, after)
+                for event in batch:
+                    yield event
+
+    async def _next_batch(self, run_id: str, feed: _Feed, after: int) -> tuple[list[StoredEvent], int]:
+        through = feed.head.last_event_id
+        if after >= feed.recent_after:
+            return [event for event in feed.recent if event.id > after], through
+        batch = await patiently(lambda: self._database.read(events.page, run_id, after, through))
+        return batch, batch[-1].id if batch else through
+
+    @contextmanager
+    def _watching(self, run_id: str, head: Head) -> Iterator[_Feed]:
+        feed = self._feeds.setdefault(run_id, _Feed(head, recent_after=head.last_event_id))
+        feed.watchers += 1
+        try:
+            yield feed
+        finally:
+            feed.watchers -= 1
+            if not feed.watchers:
+                del self._feeds[run_id]
+
+    async def _poll(self) -> None:
+        feeds = {run_id: feed for run_id, feed in self._feeds.items() if not feed.head.ended}
+        if feeds:
+            news = await self._database.read(_news, {run_id: feed.head for run_id, feed in feeds.items()})
+            for run_id, (head, new) in news.items():
+                feeds[run_id].extend(head, new)
+
+
+def _news(session: Session, known: Mapping[str, Head]) -> dict[str, tuple[Head, list[StoredEvent]]]:
+    heads, news = events.heads(session, list(known)), {}
+    for run_id, old in known.items():
+        head = heads.get(run_id, Head(old.last_event_id, ended=True))  # A run that was deleted sends no more.
+        if head != old:
+            new = events.page(session, run_id, old.last_event_id, head.last_event_id)
+            has_more = new and new[-1].id < head.last_event_id
+            news[run_id] = (Head(new[-1].id, ended=False) if has_more else head, new)
+    return news

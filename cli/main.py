@@ -1,0 +1,28 @@
+"""The `roundtable` command. Commands import what they need when they run, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from cli import serving
+from roundtable.errors import RoundtableError
+from roundtable.offline import stay_offline
+
+app = typer.Typer(
+    help="A leader and a table of experts work a hard decision through to a report.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.add_typer(serving.app)
+app.add_typer(serving.db_app, name="db")
+
+
+def main() -> None:
+    stay_offline()
+    try:
+        app(prog_name="roundtable")
+    except RoundtableError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,125 @@
+"""Brings the whole service up, and takes it down again."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
+from typing import IO
+
+import httpx
+
+from cli.discovery import Addresses, claim_home
+from cli.environment import for_parts
+from cli.ports import free_port, local_url
+from cli.supervisor import Supervisor
+from roundtable.errors import ConfigError, Conflict, Unavailable
+from roundtable.models import local
+from roundtable.models.catalog import load_catalog
+from roundtable.settings import Settings
+
+_START_SECONDS = 180
+_LOOPBACK = "127.0.0.1"
+
+
+@dataclass(frozen=True)
+class Plan:
+    host: str = _LOOPBACK
+    port: int = 0
+    prefect_port: int = 0
+    worker: bool = True
+    deploy: bool = True
+    temporary: bool = False
+
+
+def run_in_foreground(settings: Settings, plan: Plan) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell ignores it for what it starts with `&`.
+    with suppress(KeyboardInterrupt), started(settings, plan) as addresses:
+        print(f"Roundtable is at {addresses.url}")
+        print(f"Prefect is at {httpx.URL(addresses.prefect_api_url).copy_with(userinfo=b'', path='')}")
+        print("Ctrl-C stops it. Jobs under way go on at the next start.", flush=True)
+        if plan.worker:
+            _fetch_local_model(settings)
+        threading.Event().wait()
+
+
+@contextmanager
+def started(settings: Settings, plan: Plan, log: IO[bytes] | None = None) -> Iterator[Addresses]:
+    """Yields once the service can take a job. The parts write to `log`, or else to our own output."""
+    load_catalog(settings)  # A broken config.yaml is told now, not at the first job.
+    port = free_port(plan.host, plan.port, "--port")
+    outside = os.environ.get("PREFECT_API_URL")
+    prefect_port = 0 if outside else free_port(_LOOPBACK, plan.prefect_port, "--prefect-port")
+    if port == prefect_port:
+        raise ConfigError("--port and --prefect-port must differ.")
+    embedded = None if outside else local_url(_LOOPBACK, prefect_port)
+    addresses = Addresses(local_url(plan.host, port), outside or f"{embedded}/api", plan.temporary)
+    _make_home(settings)
+    with ExitStack() as stack:
+        _claim(stack, settings, addresses, needed=embedded is not None)
+        supervisor = Supervisor(for_parts(settings, embedded), log)
+        stack.callback(supervisor.stop)
+        if embedded:
+            supervisor.start("prefect", _LOOPBACK, str(prefect_port))
+        migrate(settings)
+        if plan.deploy:
+            supervisor.start("deploy")
+        if plan.worker:
+            supervisor.start("worker")
+        supervisor.start("api", plan.host, str(port))
+        _wait(supervisor, lambda: supervisor.has_finished("deploy") and _is_healthy(addresses.url, plan))
+        supervisor.keep_alive()
+        yield addresses
+
+
+def migrate(settings: Settings) -> str:
+    from db import schema
+    from db.database import Database
+
+    with closing(Database(settings)) as database:
+        schema.upgrade(database)
+        return database.address
+
+
+def _make_home(settings: Settings) -> None:
+    try:
+        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (settings.home / "prefect").mkdir(exist_ok=True)
+    except OSError as error:
+        raise ConfigError(f"Cannot make ROUNDTABLE_HOME, {settings.home}: {error.strerror}.") from None
+
+
+def _claim(stack: ExitStack, settings: Settings, addresses: Addresses, *, needed: bool) -> None:
+    """Services that share an outside Prefect server may share a home; the first is the one that commands find."""
+    with suppress(*(() if needed else (Conflict,))):
+        stack.enter_context(claim_home(settings, addresses))
+
+
+def _wait(supervisor: Supervisor, is_ready: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + _START_SECONDS
+    while not is_ready():
+        supervisor.require_alive()
+        if time.monotonic() > deadline:
+            raise Unavailable(f"The service was not ready after {_START_SECONDS} seconds. Try `roundtable doctor`.")
+        time.sleep(0.1)
+
+
+def _is_healthy(url: str, plan: Plan) -> bool:
+    with suppress(httpx.HTTPError):
+        response = httpx.get(f"{url}/api/health", trust_env=False, verify=False)
+        return response.is_success and (response.json()["workers"] > 0 or not plan.worker)
+    return False
+
+
+def _fetch_local_model(settings: Settings) -> None:
+    if not load_catalog(settings).default.local:
+        return
+    print("No model is configured, so a small local one is used. It is for trying things out; see docs/models.md.")
+    try:
+        local.prepare(settings)
+    except ConfigError as error:
+        print(error, file=sys.stderr)

@@ -1,0 +1,52 @@
+"""The commands that run the service, whole or a part at a time."""
+
+from typing import Annotated
+
+import typer
+
+app = typer.Typer()
+db_app = typer.Typer(help="The database.", no_args_is_help=True)
+
+Host = Annotated[str, typer.Option(help="The address to listen on.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 takes a free one.")]
+
+
+@app.command()
+def up(
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
+    prefect_port: Annotated[int, typer.Option(min=0, max=65535, help="The embedded Prefect server's port.")] = 4200,
+    no_worker: Annotated[bool, typer.Option("--no-worker", help="Start no worker.")] = False,
+    no_deploy: Annotated[bool, typer.Option("--no-deploy", help="Leave Prefect's deployments as they are.")] = False,
+) -> None:
+    """Start everything: Prefect (unless PREFECT_API_URL names one), a worker and the API."""
+    from cli.service import Plan, run_in_foreground
+    from roundtable.settings import load_settings
+
+    run_in_foreground(load_settings(), Plan(host, port, prefect_port, worker=not no_worker, deploy=not no_deploy))
+
+
+@app.command()
+def api(host: Host = "127.0.0.1", port: Port = 8000) -> None:
+    """Start the API alone, against PREFECT_API_URL and the database."""
+    from cli import parts
+    from cli.ports import listen
+
+    parts.api(listen(host, port, "--port"))
+
+
+@app.command()
+def worker() -> None:
+    """Start a worker alone, against PREFECT_API_URL and the database."""
+    from cli import parts
+
+    parts.worker()
+
+
+@db_app.command()
+def upgrade() -> None:
+    """Migrate the database to this release."""
+    from cli.service import migrate
+    from roundtable.settings import load_settings
+
+    print(f"{migrate(load_settings())} is up to date.")

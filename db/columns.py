@@ -1,0 +1,77 @@
+"""Column types and expressions that mean the same on SQLite, MySQL and PostgreSQL."""
+
+import json
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import DateTime, Dialect, Double, String, Text, TypeDecorator
+from sqlalchemy.dialects import mysql
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+from sqlalchemy.types import TypeEngine
+
+_LONG_TEXT = Text().with_variant(mysql.LONGTEXT(), "mysql", "mariadb")
+
+
+def _storable(text: str | None) -> str | None:
+    return text and text.replace("\x00", "\ufffd")  # PostgreSQL cannot hold a NUL.
+
+
+class ShortText(TypeDecorator[str]):
+    impl = String
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return _storable(value)
+
+
+class LongText(ShortText):
+    impl = Text
+    cache_ok = True
+
+    def load_dialect_impl(self, dialect: Dialect) -> TypeEngine[Any]:
+        return _LONG_TEXT.dialect_impl(dialect)
+
+
+class JsonText(TypeDecorator[Any]):
+    """Text rather than a JSON column, which on MySQL would reorder keys. Replace a value to change it."""
+
+    impl = _LONG_TEXT
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
+        return None if value is None else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        return None if value is None else json.loads(value)
+
+
+class UtcTime(TypeDecorator[datetime]):
+    impl = DateTime().with_variant(mysql.DATETIME(fsp=6), "mysql", "mariadb")
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Clock(FunctionElement[float]):
+    """Seconds since 1970 by the database's clock, the one clock that all machines share."""
+
+    type = Double()
+    inherit_cache = True
+
+
+@compiles(Clock)
+def _clock(element: Clock, compiler: SQLCompiler, **options: Any) -> str:
+    return {
+        "sqlite": "((julianday('now') - 2440587.5) * 86400.0)",
+        "postgresql": "EXTRACT(EPOCH FROM clock_timestamp())",
+    }.get(compiler.dialect.name, "UNIX_TIMESTAMP(NOW(6))")

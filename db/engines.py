@@ -1,0 +1,92 @@
+"""Opens SQLite, MySQL or PostgreSQL with the settings that the guarantees rest on."""
+
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+
+from roundtable.errors import ConfigError
+from roundtable.settings import Settings
+
+CONNECTIONS = 8
+
+# A process frozen inside a transaction holds its run's row. The server ends that session before
+# the lease runs out, so that another worker can take the run over.
+_IDLE_TRANSACTION_SECONDS = 6
+_DRIVERS = {"mysql": "mysql+pymysql", "postgres": "postgresql+psycopg", "postgresql": "postgresql+psycopg"}
+_EXAMPLE = "such as mysql+pymysql://user:password@host/name or postgresql://user:password@host/name"
+
+
+def database_url(settings: Settings) -> URL:
+    if settings.database_url is None:
+        return URL.create("sqlite", database=str(settings.home / "roundtable.db"))
+    try:
+        url = make_url(settings.database_url.get_secret_value())
+    except (ArgumentError, ValueError):
+        raise ConfigError(f"ROUNDTABLE_DATABASE_URL is not a database URL, {_EXAMPLE}.") from None
+    return url.set(drivername=_DRIVERS.get(url.get_backend_name(), url.drivername))
+
+
+def open_engine(url: URL) -> Engine:
+    match url.drivername:
+        case "sqlite":
+            return _sqlite(url)
+        case "mysql+pymysql":
+            return _server(url, _mysql_options())
+        case "postgresql+psycopg":
+            return _server(url, _postgresql_options())
+    raise ConfigError(f"ROUNDTABLE_DATABASE_URL must name SQLite, MySQL or PostgreSQL, {_EXAMPLE}.")
+
+
+def _sqlite(url: URL) -> Engine:
+    if url.database in (None, "", ":memory:"):
+        raise ConfigError("ROUNDTABLE_DATABASE_URL must name a file: several processes share the database.")
+    folder = Path(str(url.database)).parent
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ConfigError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+    engine = create_engine(url, connect_args={"timeout": 10}, pool_size=CONNECTIONS, hide_parameters=True)
+    event.listen(engine, "connect", _prepare_sqlite)
+    event.listen(engine, "begin", _begin_sqlite)
+    return engine
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, record: object) -> None:
+    connection.isolation_level = None  # We say BEGIN ourselves.
+    connection.executescript("PRAGMA journal_mode=WAL; PRAGMA foreign_keys=ON;")
+
+
+def _begin_sqlite(connection: Connection) -> None:
+    # A reader that turns writer fails at once if another wrote meanwhile; IMMEDIATE waits its turn.
+    reads_only = connection.get_execution_options().get("reads_only")
+    connection.exec_driver_sql("BEGIN" if reads_only else "BEGIN IMMEDIATE")
+
+
+def _server(url: URL, options: dict[str, Any]) -> Engine:
+    return create_engine(
+        url,
+        connect_args={"connect_timeout": 3, **options},
+        isolation_level="READ COMMITTED",
+        pool_size=CONNECTIONS,
+        pool_pre_ping=True,
+        pool_use_lifo=True,
+        hide_parameters=True,
+    )
+
+
+def _mysql_options() -> dict[str, Any]:
+    # MySQL has no time-out for idle transactions alone, so idle connections go too; the ping renews them.
+    timeouts = ("wait_timeout", "net_read_timeout", "net_write_timeout")
+    session = ", ".join(f"{name}={_IDLE_TRANSACTION_SECONDS}" for name in timeouts)
+    return {
+        "charset": "utf8mb4",
+        "init_command": f"SET SESSION time_zone='+00:00', innodb_lock_wait_timeout=15, {session}",
+    }
+
+
+def _postgresql_options() -> dict[str, Any]:
+    idle = f"idle_in_transaction_session_timeout={_IDLE_TRANSACTION_SECONDS}s"
+    return {"client_encoding": "utf8", "options": f"-c {idle} -c lock_timeout=15s"}

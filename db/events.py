@@ -1,0 +1,59 @@
+"""A run's events, numbered from its own counter, since a table-wide id would commit out of order."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import delete, func, select
+
+from db.database import Session
+from db.tables import EventRow, RunRow
+from roundtable.events import Event
+from roundtable.views import FINAL_STATUSES
+
+_PAGE = 200
+_STATE_TYPES = ("status", "phase", "chain", "active", "consensus", "done", "error")
+
+
+class StoredEvent(NamedTuple):
+    id: int
+    body: str
+
+
+class Head(NamedTuple):
+    """How far a run's stream has come."""
+
+    last_event_id: int
+    ended: bool
+
+
+def append(session: Session, run: RunRow, event: Event) -> None:
+    run.last_event_id += 1
+    session.add(EventRow(run_id=run.id, id=run.last_event_id, type=event.type, body=event.model_dump_json()))
+
+
+def heads(session: Session, run_ids: Collection[str]) -> dict[str, Head]:
+    rows = session.execute(select(RunRow.id, RunRow.last_event_id, RunRow.status).where(RunRow.id.in_(run_ids)))
+    return {run_id: Head(last, status in FINAL_STATUSES) for run_id, last, status in rows}
+
+
+def page(session: Session, run_id: str, after: int, through: int) -> list[StoredEvent]:
+    query = select(EventRow.id, EventRow.body).where(EventRow.run_id == run_id)
+    rows = session.execute(query.where(EventRow.id.between(after + 1, through)).order_by(EventRow.id).limit(_PAGE))
+    return [StoredEvent(*row) for row in rows]
+
+
+def present_state(session: Session, run: RunRow, *, asking: bool) -> list[StoredEvent]:
+    """The newest event of each kind, under its own id, so that a client can resume from any of them."""
+    types = (*_STATE_TYPES, "clarification") if asking else _STATE_TYPES
+    newest = (
+        select(func.max(EventRow.id))
+        .where(EventRow.run_id == run.id, EventRow.type.in_(types), EventRow.id <= run.last_event_id)
+        .group_by(EventRow.type)
+    )
+    query = select(EventRow.id, EventRow.body).where(EventRow.run_id == run.id)
+    rows = session.execute(query.where(EventRow.id.in_(session.scalars(newest).all())).order_by(EventRow.id))
+    return [StoredEvent(*row) for row in rows]
+
+
+def prune_live_text(session: Session, run_id: str) -> None:
+    session.execute(delete(EventRow).where(EventRow.run_id == run_id, EventRow.type == "delta"))

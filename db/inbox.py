@@ -1,0 +1,21 @@
+"""Only a run numbers its turns, so the user's words wait here until it is between speakers."""
+
+from sqlalchemy import func, select
+
+from db.database import Session
+from db.tables import InboxRow, RunRow
+
+
+def add(session: Session, run: RunRow, content: str, question_id: str | None = None) -> None:
+    count = session.scalars(select(func.count()).where(InboxRow.run_id == run.id)).one()
+    session.add(InboxRow(run_id=run.id, number=count + 1, question_id=question_id, content=content))
+
+
+def waiting(session: Session, run_id: str) -> list[InboxRow]:
+    query = select(InboxRow).where(InboxRow.run_id == run_id, ~InboxRow.taken)
+    return list(session.scalars(query.order_by(InboxRow.number)))
+
+
+def copy_waiting(session: Session, source_id: str, run: RunRow) -> None:
+    for entry in waiting(session, source_id):
+        add(session, run, entry.content, entry.question_id)

@@ -1,0 +1,118 @@
+"""Reads jobs, and does what a user asks of one that exists."""
+
+from collections.abc import Collection
+
+from sqlalchemy import select
+
+from db import drafts, events, job_threads, lifecycle, runs, turns
+from db.database import Session
+from db.events import Head, StoredEvent
+from db.tables import JobRow, RunRow
+from roundtable.errors import Conflict
+from roundtable.report.report import Report
+from roundtable.talk.table import Table
+from roundtable.viewer import Viewer
+from roundtable.views import Bubble, Job, Status
+
+KIND = "job"
+
+_FROM_RUN = ("id", "user_id", "status", "error", "last_event_id", "created_at")
+_FROM_JOB = [name for name in Job.model_fields if name not in _FROM_RUN and hasattr(JobRow, name)]
+
+
+def get(session: Session, viewer: Viewer, job_id: str) -> Job:
+    return view(session, runs.visible(session, viewer, KIND, job_id))
+
+
+def search(
+    session: Session,
+    viewer: Viewer,
+    *,
+    draft_id: str | None,
+    statuses: Collection[Status] | None,
+    limit: int,
+    offset: int,
+) -> list[Job]:
+    query = select(RunRow, JobRow).join(JobRow, JobRow.id == RunRow.id).order_by(RunRow.created_at.desc())
+    if draft_id is not None:
+        query = query.where(JobRow.draft_id == draft_id)
+    if draft_id is None or not viewer.is_admin:
+        query = query.where(RunRow.user_id == viewer.id)
+    if statuses is not None:
+        query = query.where(RunRow.status.in_(statuses))
+    rows = session.execute(query.limit(limit).offset(offset)).all()
+    threads = job_threads.of(session, [run.id for run, _ in rows])
+    return [_view(run, job, threads[run.id]) for run, job in rows]
+
+
+def dialogues(session: Session, viewer: Viewer, job_id: str) -> list[Bubble]:
+    return turns.bubbles(session, runs.visible(session, viewer, KIND, job_id).id)
+
+
+def table(session: Session, viewer: Viewer, job_id: str) -> Table:
+    return Table.model_validate(session.get_one(JobRow, runs.visible(session, viewer, KIND, job_id).id).snapshot)
+
+
+def report(session: Session, viewer: Viewer, job_id: str) -> Report:
+    run = runs.visible(session, viewer, KIND, job_id)
+    if run.status != "done":
+        raise Conflict(f"This job has no report; it is {run.status}.", code="no_report")
+    return Report.model_validate(session.get_one(JobRow, job_id).report)
+
+
+def open_stream(session: Session, viewer: Viewer, job_id: str, *, with_state: bool) -> tuple[Head, list[StoredEvent]]:
+    """How far the stream has come and, if wanted, the events that tell the state at that point."""
+    run, job = _rows(session, runs.visible(session, viewer, KIND, job_id))
+    state = events.present_state(session, run, asking=job.pending_clarification is not None) if with_state else []
+    return Head(run.last_event_id, ended=not run.is_live), state
+
+
+def answer(session: Session, viewer: Viewer, job_id: str, text: str, question_id: str | None) -> Job:
+    run = runs.visible(session, viewer, KIND, job_id, locked=True)
+    lifecycle.answer(session, run, text, question_id)
+    return view(session, run)
+
+
+def cancel(session: Session, viewer: Viewer, job_id: str) -> Job:
+    run = runs.visible(session, viewer, KIND, job_id, locked=True)
+    lifecycle.cancel(session, run)
+    return view(session, run)
+
+
+def delete_draft(session: Session, viewer: Viewer, draft_id: str) -> str | None:
+    """Returns the id of the live job that this cancelled, if there was one."""
+    draft = drafts.visible(session, viewer, draft_id)
+    # A run is locked before its draft everywhere, so look for one again once the draft is ours.
+    if draft.job_id:
+        runs.lock(session, draft.job_id)
+    draft = drafts.visible(session, viewer, draft_id, locked=True)
+    run = runs.lock(session, draft.job_id) if draft.job_id else None
+    session.delete(draft)
+    session.flush()
+    if run is None or not run.is_live:
+        return None
+    lifecycle.cancel(session, run)
+    return run.id
+
+
+def view(session: Session, run: RunRow) -> Job:
+    return _view(*_rows(session, run), job_threads.of(session, [run.id])[run.id])
+
+
+def _rows(session: Session, run: RunRow) -> tuple[RunRow, JobRow]:
+    """Both in one statement, so that they are of the same moment."""
+    query = select(RunRow, JobRow).join(JobRow, JobRow.id == RunRow.id).where(RunRow.id == run.id)
+    run, job = session.execute(query.execution_options(populate_existing=True)).one()
+    return run, job
+
+
+def _view(run: RunRow, job: JobRow, thread_ids: dict[str, str]) -> Job:
+    return Job(
+        **{name: getattr(run, name) for name in _FROM_RUN},
+        **{name: getattr(job, name) for name in _FROM_JOB},
+        chain=job.chain_label,
+        question_id=run.wait_key if job.pending_clarification else None,
+        thread_ids=thread_ids,
+        flow_run_id=run.flow_run_id or run.superseded_flow_run_id,
+        usage=runs.total_usage(run),
+    )

@@ -1,0 +1,44 @@
+"""Moves a locked run from status to status. The last three statuses never change."""
+
+from collections.abc import Callable
+
+from db import events, inbox, mirror
+from db.columns import now
+from db.database import Session
+from db.tables import RunRow
+from roundtable.errors import Conflict
+from roundtable.events import ErrorEvent, StatusEvent
+from roundtable.views import Status
+
+_FOLLOWERS: dict[str, Callable[[Session, RunRow], None]] = {"job": mirror.follow_status}
+
+
+def enter(session: Session, run: RunRow, status: Status, *, wait_key: str | None = None) -> None:
+    if not run.is_live:
+        raise Conflict(f"This {run.kind} has already ended as {run.status}.", code="already_ended")
+    run.status, run.wait_key = status, wait_key
+    if not run.is_live:
+        run.finished_at = now()
+    _FOLLOWERS[run.kind](session, run)
+    events.append(session, run, StatusEvent(status=status))
+
+
+def fail(session: Session, run: RunRow, detail: str) -> None:
+    run.error = detail
+    enter(session, run, "error")
+    events.append(session, run, ErrorEvent(detail=detail))
+
+
+def cancel(session: Session, run: RunRow) -> None:
+    if run.status != "cancelled":
+        enter(session, run, "cancelled")
+
+
+def answer(session: Session, run: RunRow, text: str, wait_key: str | None = None) -> None:
+    """Of several answers at once, the one that gets the row first is taken and the rest are conflicts."""
+    if run.wait_key is None:
+        raise Conflict(f"This {run.kind} is not asking anything; it is {run.status}.", code="not_asking")
+    if wait_key not in (None, run.wait_key):
+        raise Conflict("That question is no longer being asked; another is.", code="other_question")
+    inbox.add(session, run, text, question_id=run.wait_key)
+    enter(session, run, "running")

@@ -1,0 +1,40 @@
+"""Keeps a job's row, its draft and its stream in step with the talk. A change and its event commit together."""
+
+from db import drafts, events, turns
+from db.database import Session
+from db.tables import JobRow, RunRow
+from roundtable.events import ActiveEvent, ChainEvent, ConsensusEvent, PhaseEvent
+from roundtable.talk.progress import Progress
+from roundtable.views import Node
+
+
+def shown(job: JobRow) -> Progress:
+    nodes = [Node.model_validate(node) for node in job.dispatch_chain]
+    return Progress(job.phase, job.cycle, nodes, job.active_agent_id, job.consensus_percentage)
+
+
+def show(session: Session, run: RunRow, job: JobRow, progress: Progress, *, first: bool = False) -> None:
+    chain = [node.model_dump() for node in progress.nodes]
+    if first or (job.phase, job.cycle) != (progress.phase, progress.cycle):
+        job.phase, job.cycle = progress.phase, progress.cycle
+        events.append(session, run, PhaseEvent(phase=job.phase, cycle=job.cycle))
+    if first or job.dispatch_chain != chain:
+        job.dispatch_chain = chain
+        events.append(session, run, ChainEvent(nodes=progress.nodes))
+    if first or job.active_agent_id != progress.active_agent_id:
+        job.active_agent_id = progress.active_agent_id
+        events.append(session, run, ActiveEvent(agent_id=job.active_agent_id))
+    if first or job.consensus_percentage != progress.consensus_percentage:
+        job.consensus_percentage = progress.consensus_percentage
+        events.append(session, run, ConsensusEvent(percentage=job.consensus_percentage))
+
+
+def follow_status(session: Session, run: RunRow) -> None:
+    job = session.get_one(JobRow, run.id)
+    job.status = run.status
+    if run.status != "awaiting_input":
+        job.pending_clarification, job.clarification_options = None, []
+    if not run.is_live:
+        job.live_draft_id = None
+        show(session, run, job, shown(job).at_rest())
+        drafts.write_back(session, job, turns.bubbles(session, job.id))

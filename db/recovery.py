@@ -1,0 +1,106 @@
+"""What the reconciler reads and writes. Each write holds only if the run is still as it was seen."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import ColumnElement, and_, or_, select
+
+from db import events, leases, lifecycle, runs
+from db.columns import Clock
+from db.database import Session
+from db.leases import FlowRunRef
+from db.tables import RunRow
+from roundtable.views import FINAL_STATUSES, Status
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A run as the reconciler saw it."""
+
+    id: str
+    kind: str
+    name: str
+    status: Status
+    error: str | None
+    wait_key: str | None
+    flow_run_id: str | None
+    deployment_id: str | None
+    superseded_flow_run_id: str | None
+    fence: int
+    strikes: int
+    created_at: datetime
+    lease: Literal["none", "held", "expired"]
+
+
+_COLUMNS = [getattr(RunRow, name) for name in Sighting.__dataclass_fields__ if name != "lease"]
+
+
+def unsettled(session: Session) -> list[Sighting]:
+    return _sight(session)
+
+
+def urgent(session: Session) -> list[Sighting]:
+    """The runs whose own row shows that they need something."""
+    ended_unheld = and_(RunRow.status.in_(FINAL_STATUSES), RunRow.lease_owner.is_(None))
+    return _sight(session, or_(RunRow.flow_run_id.is_(None), RunRow.lease_expires < Clock(), ended_unheld))
+
+
+def one(session: Session, run_id: str) -> list[Sighting]:
+    return _sight(session, RunRow.id == run_id)
+
+
+def attach(session: Session, seen: Sighting, flow_run: FlowRunRef) -> None:
+    run = runs.lock(session, seen.id)
+    if run and run.fence == seen.fence and run.flow_run_id is None:
+        leases.attach(run, flow_run)
+        run.settled = False  # If it was cancelled meanwhile, this flow run must be too.
+
+
+def take_over(session: Session, seen: Sighting, *, strike: bool) -> None:
+    if run := _abandoned(session, seen):
+        run.strikes += strike
+        leases.supersede(session, run)
+
+
+def give_up(session: Session, seen: Sighting, detail: str) -> None:
+    if run := _abandoned(session, seen):
+        leases.release(session, run)
+        lifecycle.fail(session, run, detail)
+
+
+def cancel(session: Session, seen: Sighting) -> None:
+    run = runs.lock(session, seen.id)
+    if run and run.is_live and run.flow_run_id == seen.flow_run_id:
+        lifecycle.cancel(session, run)
+
+
+def answer(session: Session, run_id: str, wait_key: str, text: str) -> None:
+    """An answer given in Prefect. It loses to one that was stored here first."""
+    run = runs.lock(session, run_id)
+    if run and run.wait_key == wait_key:
+        lifecycle.answer(session, run, text)
+
+
+def settle(session: Session, seen: Sighting) -> None:
+    run = runs.lock(session, seen.id)
+    if run and run.flow_run_id == seen.flow_run_id:
+        run.settled = True
+        run.lease_owner = run.lease_expires = None
+        events.prune_live_text(session, run.id)
+
+
+def _sight(session: Session, *conditions: ColumnElement[bool]) -> list[Sighting]:
+    query = select(*_COLUMNS, RunRow.lease_expires < Clock()).where(~RunRow.settled, *conditions)
+    return [
+        Sighting(*columns, lease="none" if expired is None else "expired" if expired else "held")  # type: ignore[misc]
+        for *columns, expired in session.execute(query.order_by(RunRow.created_at))
+    ]
+
+
+def _abandoned(session: Session, seen: Sighting) -> RunRow | None:
+    run = runs.lock(session, seen.id)
+    if run is None or not run.is_live or (run.fence, run.flow_run_id) != (seen.fence, seen.flow_run_id):
+        return None
+    renewed = run.lease_expires is not None and run.lease_expires >= session.scalars(select(Clock())).one()
+    return None if renewed else run

@@ -1,0 +1,90 @@
+"""What a running roundtable writes. Each function takes its run already locked, under the lease.
+
+Each is safe to repeat, since a commit can go through while its answer is lost.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from db import events, inbox, job_threads, lifecycle, mirror, runs, turns
+from db.database import Session
+from db.tables import JobRow, RunRow
+from roundtable.events import ClarificationEvent, DoneEvent
+from roundtable.models.calls import Usage
+from roundtable.report.report import Report
+from roundtable.talk.progress import progress_at
+from roundtable.talk.rules import next_step
+from roundtable.talk.speaking import user_says
+from roundtable.talk.steps import AwaitAnswer, Close, Step
+from roundtable.talk.table import Table
+from roundtable.talk.turns import Turn
+from roundtable.views import Step3
+
+
+def load(session: Session, job_id: str) -> tuple[Table, list[Turn]]:
+    return Table.model_validate(session.get_one(JobRow, job_id).snapshot), turns.after(session, job_id)
+
+
+def seat(session: Session, run: RunRow, table: Table) -> None:
+    job = session.get_one(JobRow, run.id)
+    job.snapshot = table.model_dump(mode="json")
+    job_threads.issue(session, run.id, table, {})
+    run.strikes = 0
+
+
+def advance(session: Session, run: RunRow, table: Table, known: Sequence[Turn]) -> tuple[list[Turn], Step]:
+    """Gives the user's waiting words their turns, then decides and shows the next step.
+
+    It is one transaction, so a talk can only close on an empty inbox.
+    """
+    talk = [*known, *turns.after(session, run.id, len(known))]
+    for entry in inbox.waiting(session, run.id):
+        talk.append(user_says(table, talk, entry.content, is_answer=entry.question_id is not None))
+        turns.add(session, run, talk[-1])
+        entry.taken = True
+    job = session.get_one(JobRow, run.id)
+    if job.stop_reason:
+        return talk, Close(job.stop_reason)
+    step = next_step(table, talk)
+    mirror.show(session, run, job, progress_at(table, talk, step))
+    if isinstance(step, AwaitAnswer):
+        _ask(session, run, job, step)
+    elif isinstance(step, Close):
+        job.stop_reason = step.reason
+        mirror.show(session, run, job, replace(mirror.shown(job), phase="report_drawing"))
+    return talk, step
+
+
+def add_turn(session: Session, run: RunRow, turn: Turn, usage: Usage) -> None:
+    if turns.find(session, run.id, turn.number) is None:
+        turns.add(session, run, turn)
+        runs.spend(run, turn.agent_id, usage)
+        run.attempt = run.strikes = 0
+
+
+def finish(session: Session, run: RunRow, report: Report) -> None:
+    job = session.get_one(JobRow, run.id)
+    step3 = Step3(
+        file_name=report.file_name,
+        title=report.title,
+        summary=report.summary,
+        url=f"/api/roundtable-drafts/{job.draft_id}/report",
+        degraded=report.degraded,
+    )
+    job.report, job.step3 = report.model_dump(mode="json"), step3.model_dump()
+    mirror.show(session, run, job, replace(mirror.shown(job), phase="report_done"))
+    lifecycle.enter(session, run, "done")
+    events.append(session, run, DoneEvent(step3=step3))
+
+
+def _ask(session: Session, run: RunRow, job: JobRow, step: AwaitAnswer) -> None:
+    if run.status == "awaiting_input":
+        return
+    question, question_id = step.question, f"{run.id[:8]}-q{step.asked_in_turn}"
+    job.pending_clarification, job.clarification_options = question.text, list(question.options)
+    lifecycle.enter(session, run, "awaiting_input", wait_key=question_id)
+    events.append(
+        session,
+        run,
+        ClarificationEvent(question=question.text, question_id=question_id, options=question.options),
+    )

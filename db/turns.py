@@ -1,0 +1,47 @@
+"""The stored turns of a job, which are the truth about its talk."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from sqlalchemy import select
+
+from db import events
+from db.columns import now
+from db.database import Session
+from db.tables import RunRow, TurnRow
+from roundtable.events import DialogueEvent
+from roundtable.talk.turns import Turn
+from roundtable.views import Bubble
+
+
+def add(session: Session, run: RunRow, turn: Turn, spoken_at: datetime | None = None) -> None:
+    spoken_at = spoken_at or now()
+    session.add(TurnRow(run_id=run.id, number=turn.number, body=turn.model_dump(mode="json"), created_at=spoken_at))
+    events.append(session, run, DialogueEvent(bubble=Bubble.of(turn, job_id=run.id, created_at=spoken_at)))
+
+
+def find(session: Session, run_id: str, number: int) -> Turn | None:
+    row = session.get(TurnRow, (run_id, number))
+    return Turn.model_validate(row.body) if row else None
+
+
+def after(session: Session, run_id: str, number: int = 0) -> list[Turn]:
+    return [Turn.model_validate(row.body) for row in _rows(session, run_id, number)]
+
+
+def bubbles(session: Session, run_id: str) -> list[Bubble]:
+    return [
+        Bubble.of(Turn.model_validate(row.body), job_id=run_id, created_at=row.created_at)
+        for row in _rows(session, run_id)
+    ]
+
+
+def copy(session: Session, source_id: str, run: RunRow) -> None:
+    for row in list(_rows(session, source_id)):
+        add(session, run, Turn.model_validate(row.body), row.created_at)
+
+
+def _rows(session: Session, run_id: str, number: int = 0) -> Iterable[TurnRow]:
+    return session.scalars(
+        select(TurnRow).where(TurnRow.run_id == run_id, TurnRow.number > number).order_by(TurnRow.number)
+    )

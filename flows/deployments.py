@@ -1,0 +1,64 @@
+"""Registers what `prefect.yaml` defines."""
+
+import asyncio
+import time
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from prefect import Flow
+from prefect.utilities.callables import parameter_schema
+
+from flows.runtime.connection import connect
+from flows.runtime.gateway import Gateway
+from flows.runtime.pool import Pool
+from roundtable.errors import Unavailable
+from roundtable.files import read_yaml
+
+_SERVER_START_SECONDS = 90
+
+
+def flows_by_entrypoint() -> dict[str, Flow[..., Any]]:
+    entrypoints = (definition["entrypoint"].rpartition(".") for definition in _definitions())
+    return {f"{module}.{name}": getattr(import_module(module), name) for module, _, name in entrypoints}
+
+
+async def register(work_pool: str) -> None:
+    flows = flows_by_entrypoint()
+    async with connect() as prefect:
+        await _until_it_answers(Pool(prefect, work_pool))
+        for definition in _definitions():
+            async with prefect.reaching():
+                await _register(prefect, definition, flows[definition["entrypoint"]], work_pool)
+
+
+async def _until_it_answers(pool: Pool) -> None:
+    """The server may be starting at the same time as we are."""
+    deadline = time.monotonic() + _SERVER_START_SECONDS
+    while True:
+        try:
+            return await pool.create_if_missing()
+        except Unavailable as error:
+            if error.code != "prefect_down" or time.monotonic() > deadline:
+                raise
+            await asyncio.sleep(0.2)
+
+
+async def _register(prefect: Gateway, definition: dict[str, Any], flow: Flow[..., Any], work_pool: str) -> None:
+    await prefect.client.create_deployment(
+        flow_id=await prefect.client.create_flow_from_name(flow.name),
+        name=definition["name"],
+        description=definition["description"],
+        entrypoint=definition["entrypoint"],
+        work_pool_name=work_pool,
+        pull_steps=[],
+        parameter_openapi_schema=parameter_schema(flow.fn).model_dump_for_openapi(),
+        enforce_parameter_schema=True,
+    )
+
+
+def _definitions() -> list[dict[str, Any]]:
+    """A wheel carries the file inside this package; a checkout has it at the top, where Prefect's CLI looks."""
+    packaged = Path(__file__).with_name("prefect.yaml")
+    path = packaged if packaged.exists() else Path(__file__).parents[1] / "prefect.yaml"
+    return list(read_yaml(path)["deployments"])

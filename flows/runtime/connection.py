@@ -1,0 +1,28 @@
+"""Opens the one Prefect client that a process shares among its runs."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from prefect.context import AsyncClientContext
+from prefect.settings import (
+    PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED,
+    get_current_settings,
+    temporary_settings,
+)
+
+from flows.runtime.gateway import Gateway
+from roundtable.errors import ConfigError
+
+
+def require_api_url() -> None:
+    if not get_current_settings().api.url:
+        raise ConfigError("PREFECT_API_URL is not set. Point it at a Prefect server, or use `roundtable up`.")
+
+
+@asynccontextmanager
+async def connect() -> AsyncIterator[Gateway]:
+    """Opens even while the server is down, which the version check would not allow."""
+    require_api_url()
+    with temporary_settings({PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED: False}):
+        async with AsyncClientContext.get_or_create() as context:
+            yield Gateway(context.client)

@@ -1,0 +1,30 @@
+"""Runs a flow run as a coroutine beside others. This is the worker's only use of Prefect's engine."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from prefect import Flow
+from prefect.client.schemas.objects import FlowRun, State
+from prefect.exceptions import Abort, ObjectNotFound, Pause
+from prefect.flow_engine import AsyncFlowRunEngine
+
+
+class _WarmEngine(AsyncFlowRunEngine[..., Any]):
+    @contextmanager
+    def setup_flow_run_suspension_request(self) -> Iterator[Any]:
+        """Prefect would give each run a thread and a socket to hear of a suspension. Ours suspend themselves."""
+        yield self._get_flow_run_suspension_request()
+
+    async def set_state(self, state: State[Any], force: bool = False) -> State[Any]:
+        """Only a takeover marks a flow run Crashed: an interrupted coroutine says nothing about its run."""
+        return self.state if state.is_crashed() else await super().set_state(state, force)
+
+
+async def execute(flow: Flow[..., Any], flow_run: FlowRun) -> None:
+    engine = _WarmEngine(flow=flow, flow_run=flow_run, parameters=flow_run.parameters)
+    with suppress(Abort, Pause, ObjectNotFound):  # Taken over, suspended, deleted.
+        async with engine.start():
+            while engine.is_running():
+                async with engine.run_context():
+                    await engine.call_flow_fn()  # type: ignore[unused-coroutine]

@@ -1,0 +1,87 @@
+"""Holds a run: takes its lease, does its work, and lets go of it in whichever way the work ends."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any, ParamSpec, TypeVar
+
+from prefect import Flow, flow
+from prefect.client.schemas.objects import State
+from prefect.context import FlowRunContext
+from prefect.exceptions import Abort
+from prefect.states import Cancelled
+
+from db import leases, lifecycle, runs
+from db.database import patiently
+from db.leases import FlowRunRef, LeaseLost
+from flows.runtime.endings import final_state
+from flows.runtime.gateway import reference_to
+from flows.runtime.host import Host
+from roundtable.errors import RoundtableError, Unavailable
+from roundtable.views import Status
+from tasks.cache import result_storage
+from tasks.context import HeldRun, held_run
+
+P = ParamSpec("P")
+R = TypeVar("R")
+Work = Callable[[HeldRun], Awaitable[None]]
+
+logger = logging.getLogger("roundtable.runtime")
+
+
+class HandOver(BaseException):
+    """The work cannot go on in this flow run. Another will take it up."""
+
+
+def durable_flow(name: str, **options: Any) -> Callable[[Callable[P, R]], Flow[P, R]]:
+    """A flow whose tasks cache their results in our database."""
+    return flow(name=name, result_storage=result_storage(), result_serializer="json", persist_result=False, **options)
+
+
+def this_flow_run() -> FlowRunRef:
+    context = FlowRunContext.get()
+    assert context is not None
+    assert context.flow_run is not None
+    return reference_to(context.flow_run)
+
+
+async def hold(host: Host, run_id: str, work: Work) -> State[None]:
+    """Returns the flow run's final state. A holder that lost its run raises Abort, and so sets none."""
+    flow_run = this_flow_run()
+    lease = await patiently(lambda: host.database.write(leases.claim, run_id, flow_run, host.name))
+    if lease is None:
+        return await _turned_away(host, run_id, flow_run)
+    run = HeldRun(host.settings, host.database, host.live_text, lease)
+    task = asyncio.create_task(_work_or_fail(run, work))
+    try:
+        with host.keeper.holding(run, task):
+            await task
+    except (asyncio.CancelledError, LeaseLost, HandOver):
+        if not await _let_go(run):
+            raise Abort("The run has passed to another flow run.") from None
+    return final_state(*await run.read(runs.ending))
+
+
+async def _work_or_fail(run: HeldRun, work: Work) -> None:
+    held_run.set(run)
+    try:
+        await work(run)
+    except RoundtableError as error:
+        logger.warning("%s", error)
+        await run.write(lifecycle.fail, str(error))
+    except Exception as error:
+        logger.exception("The run failed unexpectedly.")
+        await run.write(lifecycle.fail, f"An unexpected {type(error).__name__}; see the worker's log. Retry to go on.")
+
+
+async def _let_go(run: HeldRun) -> Status | None:
+    with suppress(Unavailable):  # Then the lease runs out by itself.
+        return await run.database.write(leases.let_go, run.lease)
+    return None
+
+
+async def _turned_away(host: Host, run_id: str, flow_run: FlowRunRef) -> State[None]:
+    if await patiently(lambda: host.database.read(runs.flow_run_id, run_id)) == flow_run.id:
+        return final_state(*await patiently(lambda: host.database.read(runs.ending, run_id)))
+    return Cancelled(name="Superseded", message=f"Another flow run holds {run_id}, or has finished it.")

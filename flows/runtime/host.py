@@ -1,0 +1,54 @@
+"""What a process needs to hold runs. A warm worker has one for all of them; a stock worker's run has its own."""
+
+import os
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from contextvars import ContextVar
+from dataclasses import dataclass
+from secrets import token_hex
+
+from db import schema
+from db.database import Database, patiently
+from flows.runtime.background import repeat, running
+from flows.runtime.connection import connect
+from flows.runtime.gateway import Gateway
+from flows.runtime.keeper import Keeper
+from roundtable.settings import Settings, load_settings
+from tasks.live_text import LiveText
+
+
+@dataclass(frozen=True)
+class Host:
+    name: str
+    settings: Settings
+    database: Database
+    prefect: Gateway
+    keeper: Keeper
+    live_text: LiveText
+
+
+_host: ContextVar[Host] = ContextVar("host")
+
+
+@asynccontextmanager
+async def this_host() -> AsyncIterator[Host]:
+    if host := _host.get(None):
+        yield host
+        return
+    async with _open(load_settings()) as host:
+        token = _host.set(host)
+        try:
+            yield host
+        finally:
+            _host.reset(token)
+
+
+@asynccontextmanager
+async def _open(settings: Settings) -> AsyncIterator[Host]:
+    name = f"{socket.gethostname()[:40]}-{os.getpid()}-{token_hex(3)}"
+    with closing(Database(settings)) as database:
+        keeper, live_text = Keeper(database, name), LiveText(database)
+        async with connect() as prefect, keeper.keeping(), running(repeat(live_text.keep_flushing, 0)):
+            await patiently(lambda: database.read(schema.require_current))
+            yield Host(name, settings, database, prefect, keeper, live_text)

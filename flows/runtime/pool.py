@@ -1,0 +1,89 @@
+"""The work pool, from a worker's side."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from uuid import UUID
+
+from prefect.client.schemas.actions import WorkPoolCreate
+from prefect.client.schemas.objects import FlowRun
+from prefect.events.clients import get_events_subscriber
+from prefect.events.filters import EventFilter, EventNameFilter
+from prefect.exceptions import ObjectAlreadyExists, ObjectNotFound
+from prefect.states import Pending
+
+from flows.runtime.decisions import TAKEN_WARM
+from flows.runtime.gateway import Gateway
+
+HEARTBEAT_SECONDS = 4
+
+_EARLY = timedelta(seconds=1)  # The launcher's clock may run a little ahead of ours.
+_WORK_EVENTS = [f"prefect.flow-run.{name}" for name in ("Scheduled", "Resuming", "AwaitingRetry")]
+_CANCEL_EVENTS = [f"prefect.flow-run.{name}" for name in ("Cancelling", "Cancelled")]
+
+
+class Pool:
+    def __init__(self, prefect: Gateway, name: str) -> None:
+        self._prefect = prefect
+        self._client = prefect.client
+        self._name = name
+        self._entrypoints: dict[UUID | None, str | None] = {None: None}
+
+    async def create_if_missing(self) -> None:
+        """Of the stock `process` type, so that `prefect worker start` can serve it too."""
+        async with self._prefect.reaching():
+            try:
+                await self._client.read_work_pool(self._name)
+            except ObjectNotFound:
+                from prefect.workers.process import ProcessWorker  # Slow to import, and needed once.
+
+                template = ProcessWorker.get_default_base_job_template()
+                with suppress(ObjectAlreadyExists):
+                    await self._client.create_work_pool(
+                        WorkPoolCreate(name=self._name, type=ProcessWorker.type, base_job_template=template)
+                    )
+
+    async def heartbeat(self, worker: str) -> None:
+        await self.create_if_missing()
+        async with self._prefect.reaching():
+            await self._client.send_worker_heartbeat(self._name, worker, HEARTBEAT_SECONDS)
+
+    async def leave(self, worker: str) -> None:
+        async with self._prefect.reaching():
+            await self._client.request(
+                "DELETE",
+                "/work_pools/{work_pool_name}/workers/{name}",
+                path_params={"work_pool_name": self._name, "name": worker},
+            )
+
+    async def due(self) -> list[FlowRun]:
+        async with self._prefect.reaching():
+            with suppress(ObjectNotFound):
+                due = await self._client.get_scheduled_flow_runs_for_work_pool(
+                    self._name, scheduled_before=datetime.now(UTC) + _EARLY
+                )
+                return [each.flow_run for each in due]
+        return []
+
+    async def entrypoint(self, flow_run: FlowRun) -> str | None:
+        if flow_run.deployment_id and flow_run.deployment_id not in self._entrypoints:
+            async with self._prefect.reaching():
+                deployment = await self._client.read_deployment(flow_run.deployment_id)
+            self._entrypoints[flow_run.deployment_id] = deployment.entrypoint
+        return self._entrypoints[flow_run.deployment_id]
+
+    async def take(self, flow_run: FlowRun, *, warm: bool) -> bool:
+        """Of several workers, the server lets one."""
+        flow_run.state = Pending(message=TAKEN_WARM if warm else "Starting a process of its own.")
+        return await self._prefect.propose(str(flow_run.id), flow_run.state)
+
+    async def listen(self, on_work: Callable[[], None], on_cancel: Callable[[], None]) -> None:
+        """Events are hints that shorten a poll. They can be missed, so a broken socket is no error."""
+        names = EventNameFilter(name=[*_WORK_EVENTS, *_CANCEL_EVENTS])
+        while True:
+            with suppress(Exception):
+                async with get_events_subscriber(EventFilter(event=names), reconnection_attempts=0) as events:
+                    async for event in events:
+                        (on_work if event.event in _WORK_EVENTS else on_cancel)()
+            await asyncio.sleep(1)

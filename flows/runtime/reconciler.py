@@ -1,0 +1,108 @@
+"""Closes any gap between our rows and Prefect, in either direction. Every API process and worker runs one.
+
+A start, an answer or a cancel is stored first and told to Prefect afterwards, so dying in between loses nothing.
+"""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from prefect.client.schemas.objects import State
+
+from db import recovery
+from db.database import Database
+from db.leases import LEASE_SECONDS
+from db.recovery import Sighting
+from flows.runtime.background import repeat
+from flows.runtime.decisions import Action, decide
+from flows.runtime.gateway import Gateway
+from flows.runtime.remedies import Remedies
+from roundtable.errors import Unavailable
+
+_TICK_SECONDS = 0.5
+_SWEEP_SECONDS = 2.0
+_SWEEP_SHARE_OF_TIME = 0.05
+_REMEDIES_AT_ONCE = 8
+_TAKEOVERS = (Action.TAKE_OVER, Action.TAKE_OVER_AND_BLAME, Action.GIVE_UP)
+# After these our row has changed, and asks for the next thing at once.
+_FIRST_HALVES = (*_TAKEOVERS, Action.CANCEL, Action.ASK_WHY_IT_VANISHED)
+
+
+class Reconciler:
+    def __init__(self, database: Database, prefect: Gateway) -> None:
+        self._database = database
+        self._prefect = prefect
+        self._remedies = Remedies(database, prefect)
+        self._room = asyncio.Semaphore(_REMEDIES_AT_ONCE)
+        self._wake = asyncio.Event()
+        self._in_hand: set[str] = set()
+        self._first_seen: dict[str, tuple[object, float]] = {}
+        self._next_sweep = 0.0
+        self._no_takeover_until = 0.0
+
+    async def keep_reconciling(self) -> None:
+        await repeat(self._tick, _TICK_SECONDS, self._wake)
+
+    def sweep_soon(self) -> None:
+        self._next_sweep = 0
+        self._wake.set()
+
+    async def mend(self, run_id: str) -> None:
+        """Tells Prefect now what was just stored. If this fails, a later sweep does it."""
+        await self._reconcile(await self._database.read(recovery.one, run_id))
+
+    async def _tick(self) -> None:
+        try:
+            if time.monotonic() < self._next_sweep:
+                await self._reconcile(await self._database.read(recovery.urgent))
+            else:
+                await self._sweep()
+        except Unavailable as error:
+            self._first_seen.clear()
+            if error.code == "database_down":  # No one could renew a lease, so give holders time to.
+                self._no_takeover_until = time.monotonic() + LEASE_SECONDS
+            raise
+
+    async def _sweep(self) -> None:
+        """Every unsettled run, since a flow run that is deleted gives no sign."""
+        started = time.monotonic()
+        self._next_sweep = started + _SWEEP_SECONDS
+        runs = await self._database.read(recovery.unsettled)
+        self._first_seen = {run.id: self._first_seen[run.id] for run in runs if run.id in self._first_seen}
+        await self._reconcile(runs)
+        if self._next_sweep:
+            rest = min((time.monotonic() - started) / _SWEEP_SHARE_OF_TIME, len(runs) * 0.05)
+            self._next_sweep = max(self._next_sweep, started + rest)
+
+    async def _reconcile(self, runs: Sequence[Sighting]) -> None:
+        flow_run_ids = {run.id: run.flow_run_id or run.superseded_flow_run_id or "" for run in runs}
+        states = await self._prefect.states(set(flow_run_ids.values()) - {""})
+        outcomes = await asyncio.gather(
+            *(self._treat(run, states.get(flow_run_ids[run.id])) for run in runs), return_exceptions=True
+        )
+        for outcome in filter(None, outcomes):
+            raise outcome
+
+    async def _treat(self, run: Sighting, state: State[Any] | None) -> None:
+        action = decide(run, state, self._unchanged_for(run, state))
+        if action is Action.NOTHING or (action is Action.LAUNCH and run.id in self._in_hand):
+            return
+        if action in _TAKEOVERS and time.monotonic() < self._no_takeover_until:
+            return
+        self._in_hand.add(run.id)
+        try:
+            async with self._room:
+                await self._remedies.apply(action, run, state)
+        finally:
+            self._in_hand.discard(run.id)
+        if action in _FIRST_HALVES:
+            self._wake.set()
+
+    def _unchanged_for(self, run: Sighting, state: State[Any] | None) -> float:
+        """By our own clock alone, so that machines need not agree on the time."""
+        picture = (run.fence, run.status, state and state.id)
+        seen, since = self._first_seen.get(run.id, (None, 0.0))
+        if seen != picture:
+            self._first_seen[run.id] = (picture, since := time.monotonic())
+        return time.monotonic() - since

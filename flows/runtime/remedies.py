@@ -1,0 +1,90 @@
+"""Carries out the reconciler's decisions. Any process may do any of them, at the same time as another."""
+
+import logging
+from typing import Any
+
+from prefect.client.schemas.objects import State
+from prefect.states import Crashed
+
+from db import leases, recovery
+from db.database import Database
+from db.recovery import Sighting
+from flows.runtime.decisions import ALONE_TAG, STRIKES_TO_RUN_ALONE, Action
+from flows.runtime.endings import final_state
+from flows.runtime.gateway import Gateway
+
+# For each kind of run: its deployment, and the parameter that takes its id.
+_DEPLOYMENTS = {"job": ("roundtable/job", "job_id")}
+
+logger = logging.getLogger("roundtable.runtime")
+
+
+class Remedies:
+    def __init__(self, database: Database, prefect: Gateway) -> None:
+        self._database = database
+        self._prefect = prefect
+
+    async def apply(self, action: Action, run: Sighting, state: State[Any] | None) -> None:
+        match action:
+            case Action.LAUNCH:
+                await self._launch(run)
+            case Action.RESUME if run.flow_run_id and state:
+                await self._prefect.resume(run.flow_run_id, suspended=bool(state.state_details.pause_reschedule))
+            case Action.COLLECT_ANSWER if run.flow_run_id:
+                await self._collect_answer(run, run.flow_run_id)
+            case Action.CANCEL:
+                await self._database.write(recovery.cancel, run)
+            case Action.ASK_WHY_IT_VANISHED:
+                await self._vanished(run)
+            case Action.TAKE_OVER | Action.TAKE_OVER_AND_BLAME:
+                await self._database.write(recovery.take_over, run, strike=action is Action.TAKE_OVER_AND_BLAME)
+            case Action.GIVE_UP:
+                await self._database.write(recovery.give_up, run, _cause_of_death(run, state))
+            case Action.SETTLE:
+                await self._settle(run, state)
+
+    async def _launch(self, run: Sighting) -> None:
+        if old := run.superseded_flow_run_id:
+            # Closed first, so that no answer or cancel can reach it after we have looked.
+            await self._prefect.propose(old, Crashed(message="Its worker is gone. A new flow run carries on."))
+            if await self._prefect.was_cancelled(old):
+                await self._database.write(recovery.cancel, run)
+                return
+            await self._collect_answer(run, old)
+            logger.info("Run %s passes to a new flow run.", run.id)
+        deployment, parameter = _DEPLOYMENTS[run.kind]
+        flow_run = await self._prefect.launch(
+            deployment,
+            {parameter: run.id},
+            name=run.name,
+            key=leases.launch_key(run.id, run.fence),
+            tags=[ALONE_TAG] if run.strikes >= STRIKES_TO_RUN_ALONE else [],
+        )
+        await self._database.write(recovery.attach, run, flow_run)
+        if old:
+            await self._prefect.crash_unfinished_tasks(old)
+
+    async def _collect_answer(self, run: Sighting, flow_run_id: str) -> None:
+        if run.wait_key and (answer := await self._prefect.answer_given(flow_run_id, run.wait_key)):
+            await self._database.write(recovery.answer, run.id, run.wait_key, answer)
+
+    async def _vanished(self, run: Sighting) -> None:
+        """A user who deletes a flow run cancels its job. A server that lost everything cancels nothing."""
+        if run.deployment_id and await self._prefect.has_deployment(run.deployment_id):
+            await self._database.write(recovery.cancel, run)
+        elif run.lease != "held":
+            await self._database.write(recovery.take_over, run, strike=False)
+
+    async def _settle(self, run: Sighting, state: State[Any] | None) -> None:
+        flow_run_id = run.flow_run_id or run.superseded_flow_run_id
+        ending = final_state(run.status, run.error)
+        if flow_run_id and state and state.type != ending.type:
+            taken_up_again = await self._prefect.was_retried(flow_run_id, since=run.created_at)
+            if not taken_up_again:
+                await self._prefect.propose(flow_run_id, ending, force=True)
+        await self._database.write(recovery.settle, run)
+
+
+def _cause_of_death(run: Sighting, state: State[Any] | None) -> str:
+    last_words = f" Prefect says: {state.message[:300]}" if state and state.is_final() and state.message else ""
+    return f"This {run.kind} brought down its worker {run.strikes + 1} times in a row, and was stopped.{last_words}"

@@ -1,0 +1,40 @@
+"""A worker's process. `python -m flows.worker FLOW_RUN_ID` is the child that runs one flow run alone."""
+
+import asyncio
+import gc
+import signal
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from uuid import UUID
+
+from flows import deployments
+from flows.runtime.host import this_host
+from flows.runtime.warm_worker import WarmWorker
+from roundtable.logs import set_up_logging
+from roundtable.loop import new_loop
+
+
+def run_worker(only: UUID | None = None) -> None:
+    """Returns after SIGTERM or Ctrl-C, once its runs are handed over."""
+    loop, stop = new_loop(), asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    # Not on the main thread, where Prefect's engine would take SIGTERM over for whichever run came last.
+    with ThreadPoolExecutor(1, "worker") as thread:
+        thread.submit(loop.run_until_complete, _work_until(stop, only)).result()
+
+
+async def _work_until(stop: asyncio.Event, only: UUID | None) -> None:
+    from roundtable.models.litellm_client import warm_up
+
+    await warm_up()
+    flows = deployments.flows_by_entrypoint()
+    gc.freeze()  # The collector need not walk through the imports ever again.
+    async with this_host() as host:
+        worker = WarmWorker(host, flows, alone_command=[sys.executable, "-P", "-m", "flows.worker"])
+        await (worker.serve_one(only, stop) if only else worker.serve(stop))
+
+
+if __name__ == "__main__":
+    set_up_logging()
+    run_worker(only=UUID(sys.argv[1]))

@@ -1,0 +1,120 @@
+"""Checks what a user asked for against the agents and models there are, and sets the table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import StringConstraints
+
+from roundtable.agents.agent import LEADER_ID, WRITER_ID, Agent
+from roundtable.agents.ids import clean_id
+from roundtable.agents.library import Library, load_library
+from roundtable.errors import ConfigError, InvalidInput, NotFound
+from roundtable.language import Language, language_of
+from roundtable.limits import MAX_CYCLES, MAX_SEATS, MAX_TEXT_CHARS
+from roundtable.models.catalog import load_catalog, refuse_language
+from roundtable.record import Record
+from roundtable.settings import Settings
+from roundtable.talk.naming import find_seat
+from roundtable.talk.table import Mode, Table
+
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT_CHARS)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+
+# A small model never judges that it has heard enough, and its window is short.
+_SMALL_MODEL_CYCLES = 2
+
+
+class SeatChoice(Record):
+    """With a `soul`, a seat made for one job alone."""
+
+    agent_id: Name
+    name: Name | None = None
+    soul: Words | None = None
+
+
+@dataclass(frozen=True)
+class Wishes:
+    intent: str
+    seats: Sequence[str | SeatChoice] = ()
+    mode: Mode = "recommend"
+    chain: Sequence[str] = ()  # A chain's speaking order, where it is not that of `seats`.
+    leader: str | None = None
+    model: str | None = None
+    allow_questions: bool = True
+    max_cycles: int | None = None
+
+
+def set_table(settings: Settings, wishes: Wishes) -> Table:
+    intent = _checked_intent(wishes.intent)
+    language = language_of(intent)
+    library, catalog = load_library(settings), load_catalog(settings)
+    leader = _known(library, language, wishes.leader or LEADER_ID)
+    leading_model = catalog.choose(leader.model, wishes.model and catalog.get(wishes.model).name)
+    refuse_language(leading_model, language)
+    order = _speaking_order(library, language, wishes)
+    seats = tuple({seat.id: seat for seat in order}.values())
+    if {seat.id for seat in seats} & {leader.id, WRITER_ID}:
+        raise InvalidInput(f"The leader ({leader.id}) and the report writer cannot also be seats.")
+    return Table(
+        intent=intent,
+        language=language,
+        leader=leader,
+        writer=_known(library, language, WRITER_ID),
+        seats=seats,
+        bench=() if seats else tuple(entry.agent(language) for entry in library.seats if entry.id != leader.id),
+        mode=wishes.mode,
+        chain=tuple(seat.id for seat in order) if wishes.mode == "chain" else (),
+        model=wishes.model,
+        allow_questions=wishes.allow_questions,
+        max_cycles=wishes.max_cycles or (_SMALL_MODEL_CYCLES if leading_model.small else MAX_CYCLES),
+    )
+
+
+def known_seat_ids(settings: Settings, written: Sequence[str]) -> tuple[str, ...]:
+    library = load_library(settings)
+    ids = tuple(_known(library, "en", name).id for name in written)
+    if unseatable := set(ids) - {entry.id for entry in library.seats}:
+        raise InvalidInput(f"{min(unseatable)} cannot be a seat.")
+    return ids
+
+
+def _checked_intent(intent: str) -> str:
+    if not intent.strip():
+        raise InvalidInput("The intent is empty. Say what you want to decide.")
+    if len(intent) > MAX_TEXT_CHARS:
+        raise InvalidInput(f"An intent has {MAX_TEXT_CHARS:,} characters at most.")
+    return intent.strip()
+
+
+def _speaking_order(library: Library, language: Language, wishes: Wishes) -> list[Agent]:
+    if max(len(wishes.seats), len(wishes.chain)) > MAX_SEATS:
+        raise InvalidInput(f"A table has {MAX_SEATS} seats at most.")
+    chosen = [_chosen(library, language, choice) for choice in wishes.seats]
+    chained = [find_seat(chosen, name) or _known(library, language, name) for name in wishes.chain]
+    return chained or chosen
+
+
+def _chosen(library: Library, language: Language, choice: str | SeatChoice) -> Agent:
+    if isinstance(choice, str):
+        return _known(library, language, choice)
+    if choice.soul:
+        return Agent(id=clean_id(choice.agent_id), name=choice.name or choice.agent_id, soul=choice.soul)
+    agent = _known(library, language, choice.agent_id)
+    if choice.name in (None, agent.name):
+        return agent
+    return agent.model_copy(update={"name": choice.name, "aliases": (agent.name, *agent.aliases)})
+
+
+def _known(library: Library, language: Language, written: str) -> Agent:
+    """By id, or by the name that the agent list shows."""
+    try:
+        return library.get(written).agent(language)
+    except NotFound as error:
+        wanted = written.strip().casefold()
+        named = [entry for entry in library.entries if wanted in map(str.casefold, entry.names.values())]
+        if len(named) != 1:
+            raise InvalidInput(str(error), code="unknown_agent") from None
+        return named[0].agent(language)
+    except ConfigError as error:
+        raise InvalidInput(str(error), code="broken_agent") from None

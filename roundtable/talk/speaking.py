@@ -1,0 +1,72 @@
+"""Makes the next turn out of what a speaker said."""
+
+from collections.abc import Sequence
+
+from roundtable.models.calls import Reply
+from roundtable.talk.positions import split_position
+from roundtable.talk.rules import cycle_of
+from roundtable.talk.steps import SeatSpeaks
+from roundtable.talk.table import Table
+from roundtable.talk.turns import USER_ID, Decision, Dispatch, Failure, Turn
+
+_USER_NAME = {"en": "User", "zh": "用户"}
+_LEADER_FAILED = {
+    "en": "The leader was asked three times and gave no usable decision.",
+    "zh": "总控连续三次未能给出可用的决定。",
+}
+
+
+def seat_says(table: Table, turns: Sequence[Turn], step: SeatSpeaks, reply: Reply) -> Turn:
+    content, position = split_position(reply.content)
+    return Turn(
+        number=len(turns) + 1,
+        cycle=cycle_of(table, turns),
+        role="seat",
+        agent_id=step.seat.id,
+        name=step.seat.name,
+        content=content,
+        task=step.task,
+        reasoning=reply.reasoning or None,
+        truncated=reply.truncated,
+        position=position,
+    )
+
+
+def leader_says(
+    table: Table, turns: Sequence[Turn], content: str, decision: Decision | None, reasoning: str = ""
+) -> Turn:
+    return Turn(
+        number=len(turns) + 1,
+        cycle=cycle_of(table, turns, decision),
+        role="leader",
+        agent_id=table.leader.id,
+        name=table.leader.name,
+        content=content or _in_words(table, decision),
+        reasoning=reasoning or None,
+        decision=decision,
+    )
+
+
+def _in_words(table: Table, decision: Decision | None) -> str:
+    """Many models say nothing beside their calls, and a bubble should not be empty."""
+    assignments = decision.assignments if isinstance(decision, Dispatch) else ()
+    names = [seat.name for each in assignments if (seat := table.seat(each.agent_id))]
+    if not names:
+        return ""
+    return f"请{'、'.join(names)}发言。" if table.language == "zh" else f"Over to {', '.join(names)}."
+
+
+def leader_fails(table: Table, turns: Sequence[Turn]) -> Turn:
+    return leader_says(table, turns, _LEADER_FAILED[table.language], Failure())
+
+
+def user_says(table: Table, turns: Sequence[Turn], content: str, *, is_answer: bool = False) -> Turn:
+    return Turn(
+        number=len(turns) + 1,
+        cycle=cycle_of(table, turns),
+        role="user",
+        agent_id=USER_ID,
+        name=_USER_NAME[table.language],
+        content=content,
+        is_answer=is_answer,
+    )

@@ -1,0 +1,103 @@
+"""A job as its watchers see it. These shapes are part of the HTTP interface."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import Field
+
+from roundtable.agents.agent import AvatarType
+from roundtable.models.calls import Usage
+from roundtable.record import Record
+from roundtable.talk.table import Mode
+from roundtable.talk.turns import Assignment, Dispatch, Position, Speaker, StopReason, Turn
+
+Status = Literal["queued", "running", "awaiting_input", "done", "error", "cancelled"]
+Phase = Literal["initializing", "leader_thinking", "dispatching", "consensus", "report_drawing", "report_done"]
+
+LIVE_STATUSES: tuple[Status, ...] = ("queued", "running", "awaiting_input")
+FINAL_STATUSES: tuple[Status, ...] = ("done", "error", "cancelled")
+
+
+def left_out_if_empty() -> Any:
+    return Field(default=None, exclude_if=lambda value: not value)
+
+
+class Node(Record):
+    agent_id: str
+    name: str
+    avatar_type: AvatarType
+    order: int
+    state: Literal["pending", "active", "done"]
+    last_spoke_cycle: int | None = left_out_if_empty()
+
+
+class Bubble(Record):
+    id: str
+    turn: int
+    cycle: int
+    role: Speaker
+    agent_id: str
+    name: str
+    content: str
+    task: str | None = left_out_if_empty()
+    dispatches: tuple[Assignment, ...] | None = left_out_if_empty()
+    reasoning: str | None = left_out_if_empty()
+    truncated: bool | None = left_out_if_empty()
+    position: Position | None = left_out_if_empty()
+    created_at: datetime
+
+    @classmethod
+    def of(cls, turn: Turn, *, job_id: str, created_at: datetime) -> "Bubble":
+        return cls(
+            id=f"{job_id}-{turn.number}",
+            turn=turn.number,
+            dispatches=turn.decision.assignments if isinstance(turn.decision, Dispatch) else None,
+            created_at=created_at,
+            **turn.model_dump(by_alias=False, exclude={"number", "decision", "is_answer"}),
+        )
+
+
+class ChainLabel(Record):
+    id: str | None = None
+    title: str | None = None
+
+
+class Step3(Record):
+    """Where the finished report is."""
+
+    file_name: str
+    title: str
+    summary: str
+    url: str
+    degraded: bool
+
+
+class Job(Record):
+    id: str
+    draft_id: str
+    user_id: str
+    intent: str
+    status: Status
+    phase: Phase
+    cycle: int
+    max_cycles: int
+    dispatch_chain: list[Node]
+    active_agent_id: str | None
+    consensus_percentage: int
+    pending_clarification: str | None
+    clarification_options: list[str]
+    question_id: str | None
+    thread_ids: dict[str, str]
+    coordinator_name: str
+    orchestration_mode: Mode
+    chain: ChainLabel | None
+    model: str | None
+    attended: bool
+    stop_reason: StopReason | None
+    error: str | None
+    flow_run_id: str | None
+    last_event_id: int
+    step3: Step3 | None
+    usage: Usage
+    created_at: datetime
+    updated_at: datetime

@@ -1,0 +1,37 @@
+"""Calls a model for a run, and sees that whatever the call cost is counted."""
+
+from contextlib import AbstractAsyncContextManager, nullcontext
+from uuid import uuid4
+
+from db import results
+from roundtable.models.calls import Caller, ModelError, OnText, Prompt, Reply, Role, Usage
+from roundtable.models.catalog import ModelSpec
+from tasks.context import HeldRun
+
+
+async def ask(
+    run: HeldRun, model: ModelSpec, prompt: Prompt, role: Role, agent_id: str, *, live_turn: int | None = None
+) -> Reply:
+    """The caller counts the reply's usage, in the transaction that stores what it made of the reply."""
+    # Here, so that reading the flows to register them does not take LiteLLM's seconds of importing.
+    from roundtable.models.litellm_client import call_model
+
+    speech: AbstractAsyncContextManager[OnText | None] = (
+        run.live_text.speech(run.lease, live_turn, agent_id) if live_turn else nullcontext()
+    )
+    try:
+        async with speech as on_text:
+            return await call_model(run.settings, model, prompt, Caller(role, agent_id, run.id), on_text)
+    except ModelError as fault:
+        if fault.usage != Usage():
+            await run.write(results.keep_paid, f"fault-{uuid4()}", str(fault), agent_id, fault.usage)
+        raise
+
+
+async def ask_once(run: HeldRun, name: str, model: ModelSpec, prompt: Prompt, role: Role, agent_id: str) -> Reply:
+    """Keeps the reply under `name`, so that a task that begins again does not pay for it again."""
+    if kept := await run.read(results.find, name):
+        return Reply.model_validate_json(kept)
+    reply = await ask(run, model, prompt, role, agent_id)
+    await run.write(results.keep_paid, name, reply.model_dump_json(), agent_id, reply.usage)
+    return reply

@@ -1,0 +1,39 @@
+"""Keeps Prefect's cached task results in our database, where every machine finds them."""
+
+from uuid import NAMESPACE_URL, uuid5
+
+from prefect.filesystems import WritableFileSystem
+
+from db import results
+from tasks.context import held_run
+
+
+class DatabaseResults(WritableFileSystem):
+    _block_type_name = "Roundtable Results"
+
+    async def read_path(self, path: str) -> bytes:
+        body = await held_run.get().read(results.find, _name(path))
+        if body is None:
+            raise FileNotFoundError(path)
+        return body.encode()
+
+    async def write_path(self, path: str, content: bytes) -> None:
+        run = held_run.get(None)
+        # Prefect also offers a failed task's exception, under a random key. Nothing would read it.
+        if run and path.startswith(f"{run.id}/") and not run.has_ended:
+            await run.write(results.keep, _name(path), content.decode())
+
+
+def cache_key(run_id: str, name: str) -> str:
+    return f"{run_id}/{name}"
+
+
+def result_storage() -> DatabaseResults:
+    """Prefect takes only blocks that have a saved id. This one has no settings to save, so its id is fixed."""
+    block = DatabaseResults()
+    block._block_document_id = uuid5(NAMESPACE_URL, "roundtable:results")
+    return block
+
+
+def _name(path: str) -> str:
+    return path.partition("/")[2]

@@ -1,0 +1,45 @@
+"""The leader's turn. A reply that cannot be used is answered with what was wrong, twice."""
+
+from db import results
+from roundtable.models.calls import IncompleteReply, Reply, Usage
+from roundtable.talk.leader_reply import UnusableReply, read_leader_reply
+from roundtable.talk.prompts import leader_prompt
+from roundtable.talk.speaking import leader_fails, leader_says
+from roundtable.talk.steps import LeaderSpeaks
+from tasks.asking import ask
+from tasks.model_task import model_task
+from tasks.talk import Talk
+
+_TRIES = 3
+
+
+@model_task("leader", key=lambda given: given["talk"].turn_key(), label=lambda given: given["talk"].table.leader.name)
+async def leader_turn(talk: Talk, step: LeaderSpeaks) -> int:
+    faults: list[str] = []
+    for attempt in range(_TRIES):
+        # Faults are stored, so that a takeover neither pays for a bad reply again nor grants more tries.
+        name = f"turn-{talk.next_number}-fault-{attempt}"
+        fault = await talk.run.read(results.find, name)
+        if fault is None:
+            reply = await _ask(talk, step, faults)
+            try:
+                reading = read_leader_reply(reply, talk.table, step)
+            except UnusableReply as unusable:
+                fault = str(unusable)
+                await talk.run.write(results.keep_paid, name, fault, talk.table.leader.id, reply.usage)
+            else:
+                turn = leader_says(talk.table, talk.turns, reading.content, reading.decision, reply.reasoning)
+                return await talk.store(turn, reply.usage)
+        faults.append(fault)
+    return await talk.store(leader_fails(talk.table, talk.turns), Usage())
+
+
+async def _ask(talk: Talk, step: LeaderSpeaks, faults: list[str]) -> Reply:
+    leader = talk.table.leader
+    model = await talk.model_for(leader)
+    prompt = leader_prompt(talk.table, talk.turns, step, today=talk.today, small=model.small, faults=faults)
+    live_turn = None if prompt.schema else talk.next_number  # Raw JSON is nothing to watch.
+    try:
+        return await ask(talk.run, model, prompt, "leader", leader.id, live_turn=live_turn)
+    except IncompleteReply:
+        return Reply()

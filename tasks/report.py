@@ -1,0 +1,70 @@
+"""The report. Whatever the report model does, a page is drawn."""
+
+import asyncio
+from typing import Any
+
+from prefect.artifacts import acreate_markdown_artifact
+from prefect.logging import get_run_logger
+
+from db import talks
+from roundtable.errors import RoundtableError
+from roundtable.report.content import Content
+from roundtable.report.markdown import render_markdown
+from roundtable.report.report import Report, compose_report
+from roundtable.report.writing import UnreadableReport, read_content, report_prompt
+from roundtable.talk.turns import StopReason
+from tasks.asking import ask_once
+from tasks.cache import cache_key
+from tasks.model_task import model_task
+from tasks.talk import Talk
+
+_TRIES = 2
+
+
+async def draw_report(talk: Talk, reason: StopReason) -> None:
+    content, model_name, small = None, "", False
+    try:
+        model = await talk.model_for(talk.table.writer)
+        model_name, small = model.name, model.small
+        content = Content.model_validate(await write_content(talk, reason))
+    except RoundtableError as error:
+        get_run_logger().warning("The report is drawn from the record alone. %s", error)
+    # In a thread: reading a long talk's Markdown would hold up the worker's other jobs.
+    report = await asyncio.to_thread(
+        compose_report,
+        talk.table,
+        talk.turns,
+        reason,
+        content,
+        written_on=talk.today,
+        model=model_name,
+        small_model=small,
+    )
+    await talk.run.write(talks.finish, report)
+    await _attach(report)
+
+
+@model_task(
+    "report",
+    key=lambda given: cache_key(given["talk"].run.id, "report"),
+    label=lambda given: given["talk"].table.writer.name,
+)
+async def write_content(talk: Talk, reason: StopReason) -> dict[str, Any]:
+    writer = talk.table.writer
+    model = await talk.model_for(writer)
+    fault = None
+    for attempt in range(_TRIES):
+        prompt = report_prompt(talk.table, talk.turns, reason, today=talk.today, small=model.small, fault=fault)
+        reply = await ask_once(talk.run, f"report-reply-{attempt}", model, prompt, "report", writer.id)
+        try:
+            return read_content(reply).model_dump(mode="json")
+        except UnreadableReport as unreadable:
+            fault = str(unreadable)
+    raise UnreadableReport(str(fault))
+
+
+async def _attach(report: Report) -> None:
+    try:
+        await acreate_markdown_artifact(await asyncio.to_thread(render_markdown, report), key="roundtable-report")
+    except Exception as error:  # The job is done and its report stored; Prefect's copy is a courtesy.
+        get_run_logger().warning("The report could not be attached to the flow run: %r", error)

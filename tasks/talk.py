@@ -1,0 +1,56 @@
+"""A roundtable in the hands of its run: the table, and the turns stored so far."""
+
+from datetime import date, datetime
+from typing import Self
+
+from db import results, talks
+from roundtable.agents.agent import Agent
+from roundtable.models import local
+from roundtable.models.calls import Usage
+from roundtable.models.catalog import ModelSpec, load_catalog, refuse_language
+from roundtable.talk.steps import Step
+from roundtable.talk.table import Table
+from roundtable.talk.turns import Turn
+from tasks.cache import cache_key
+from tasks.context import HeldRun
+
+
+class Talk:
+    """A plain class: Prefect would walk through every turn of a dataclass, for each task."""
+
+    def __init__(self, run: HeldRun, table: Table, turns: list[Turn]) -> None:
+        self.run = run
+        self.table = table
+        self.turns = turns
+
+    @classmethod
+    async def load(cls, run: HeldRun) -> Self:
+        return cls(run, *await run.read(talks.load))
+
+    @property
+    def next_number(self) -> int:
+        return len(self.turns) + 1
+
+    @property
+    def today(self) -> date:
+        return datetime.now().astimezone().date()
+
+    def turn_key(self, number: int | None = None) -> str:
+        return cache_key(self.run.id, results.turn_name(number or self.next_number))
+
+    async def advance(self) -> Step:
+        self.turns, step = await self.run.write(talks.advance, self.table, self.turns)
+        return step
+
+    async def store(self, turn: Turn, usage: Usage) -> int:
+        await self.run.write(talks.add_turn, turn, usage)
+        return turn.number
+
+    async def model_for(self, agent: Agent) -> ModelSpec:
+        settings = self.run.settings
+        model = load_catalog(settings).choose(agent.model, self.table.model)
+        if model.local:
+            await local.endpoint(settings)  # Which model the hub gave is known only once it is here.
+            model = load_catalog(settings).get(model.name)
+        refuse_language(model, self.table.language)
+        return model
