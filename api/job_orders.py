@@ -59,7 +59,7 @@ async def order_for(service: Service, viewer: Viewer, asked: NewJob, request_key
     return Order(
         table=await asyncio.to_thread(set_table, service.settings, wishes),
         draft_id=asked.draft_id,
-        chain=chain and ChainLabel(id=chain.id, title=chain.title),
+        chain=ChainLabel(id=chain.id, title=chain.title) if chain else None,
         thread_ids=asked.thread_ids or {},
         request_key=request_key,
     )

@@ -25,7 +25,7 @@ def model_task(
 
     return task(
         name=name,
-        task_run_name=run_name,  # type: ignore[arg-type],
+        task_run_name=run_name,  # type: ignore[arg-type]
         cache_key_fn=lambda context, parameters: key(parameters),
         persist_result=True,
         result_serializer="json",

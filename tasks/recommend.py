@@ -6,12 +6,12 @@ from db import talks
 from roundtable.errors import ConfigError
 from roundtable.talk.prompts import recommend_prompt
 from roundtable.talk.recommendation import read_recommendation
+from roundtable.talk.seating import USUAL_SEATS
 from tasks.asking import ask_once
 from tasks.cache import cache_key
 from tasks.model_task import model_task
 from tasks.talk import Talk
 
-_USUAL_SEATS = ("strategy", "finance", "sceptic")
 _LABEL = {"en": "Choose seats", "zh": "推荐席位"}
 
 
@@ -28,7 +28,7 @@ async def recommend_seats(talk: Talk) -> list[str]:
     seats = read_recommendation(reply, table.bench)
     if not seats:
         get_run_logger().warning("The model recommended no known seat, so the usual three are taken.")
-        seats = tuple(seat for seat in table.bench if seat.id in _USUAL_SEATS)
+        seats = tuple(seat for seat in table.bench if seat.id in USUAL_SEATS)
     if not seats:
         raise ConfigError("No seat could be recommended. Name the seats, and check them with `roundtable doctor`.")
     await talk.run.write(talks.seat, table.seated(seats))

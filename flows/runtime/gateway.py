@@ -57,8 +57,10 @@ class Gateway:
                 yield
         except httpx.HTTPStatusError as error:
             status = error.response.status_code
-            advice = " Check PREFECT_API_AUTH_STRING or PREFECT_API_KEY." if status in (401, 403) else ""
-            raise Unavailable(f"Prefect at {address} answers {status}.{advice}", code="prefect_down") from None
+            if status in (401, 403):
+                advice = "Check PREFECT_API_AUTH_STRING or PREFECT_API_KEY."
+                raise Unavailable(f"Prefect at {address} refuses us. {advice}", code="prefect_refuses") from None
+            raise Unavailable(f"Prefect at {address} answers {status}.", code="prefect_down") from None
         except (httpx.HTTPError, TimeoutError):
             raise Unavailable(f"Prefect at {address} does not answer.", code="prefect_down") from None
 

@@ -20,10 +20,7 @@ _AND = re.compile(r"\band\b|[和与及&]")
 def read_recommendation(reply: Reply, bench: Sequence[Agent]) -> tuple[Agent, ...]:
     """Distinct and in the model's order. Names that are not on the bench are passed over."""
     value = read_json(reply.content)
-    if isinstance(value, dict | list):
-        agents = _from_json(value, bench)
-    else:
-        agents = list(_from_prose(reply.content, bench))
+    agents = _from_json(value, bench) if isinstance(value, dict | list) else list(_from_prose(reply.content, bench))
     return tuple({agent.id: agent for agent in agents}.values())[:MAX_SEATS]
 
 

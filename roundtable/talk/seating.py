@@ -21,6 +21,8 @@ from roundtable.talk.table import Mode, Table
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT_CHARS)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 
+USUAL_SEATS = ("strategy", "finance", "sceptic")
+
 # A small model never judges that it has heard enough, and its window is short.
 _SMALL_MODEL_CYCLES = 2
 
@@ -62,7 +64,7 @@ def set_table(settings: Settings, wishes: Wishes) -> Table:
         leader=leader,
         writer=_known(library, language, WRITER_ID),
         seats=seats,
-        bench=() if seats else tuple(entry.agent(language) for entry in library.seats if entry.id != leader.id),
+        bench=() if seats else _bench(library, language, leader),
         mode=wishes.mode,
         chain=tuple(seat.id for seat in order) if wishes.mode == "chain" else (),
         model=wishes.model,
@@ -77,6 +79,12 @@ def known_seat_ids(settings: Settings, written: Sequence[str]) -> tuple[str, ...
     if unseatable := set(ids) - {entry.id for entry in library.seats}:
         raise InvalidInput(f"{min(unseatable)} cannot be a seat.")
     return ids
+
+
+def _bench(library: Library, language: Language, leader: Agent) -> tuple[Agent, ...]:
+    """The usual seats come first, since a small model takes the first that it is shown."""
+    entries = sorted(library.seats, key=lambda entry: (*USUAL_SEATS, entry.id).index(entry.id))
+    return tuple(entry.agent(language) for entry in entries if entry.id != leader.id)
 
 
 def _checked_intent(intent: str) -> str:

@@ -162,7 +162,9 @@ def test_a_full_disk_leaves_nothing_half_made(settings, put, monkeypatch, edit, 
     assert everything_in(settings) == before
 
 
-@pytest.mark.parametrize("text", ["好", "é", "💰💰💰", "!!!???", "=" * 80, "yes", "╔══╗\n║hi║"])
+@pytest.mark.parametrize(
+    "text", ["好", "é", "a→b→c→d", "ÀÉÎÕÜ", "NTL的", "£5", "💰💰💰", "!!!???", "=" * 80, "yes", "╔══╗\n║hi║"]
+)
 def test_what_is_written_reads_back(settings, text):
     entry = create_agent(settings, "tax", AgentFields(name=text, soul=text))
     assert (entry.names["en"], entry.soul) == (text, text)

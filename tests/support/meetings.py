@@ -1,0 +1,66 @@
+"""Scripts for the scripted provider: whole meetings, in which a reply depends only on the record so far.
+
+A call that is repeated after a crash therefore gets the same reply, as a test of recovery needs.
+"""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tests.support.provider import Call, Response, Say
+
+SEATS = ("strategy", "finance", "sceptic")
+REPORT = {"title": "The plan", "summary": "Go ahead, in two steps.", "recommendation": "Go ahead."}
+
+
+def turns_in(call: Call, role: str) -> int:
+    """How many finished turns of this role the caller was shown."""
+    return len(re.findall(rf'<turn number="\d+" role="{role}"', call.text))
+
+
+def turn_of(call: Call) -> int:
+    """The number of the turn that this call is for."""
+    return sum(turns_in(call, role) for role in ("leader", "seat", "user")) + 1
+
+
+def dispatch(seats: Sequence[str], task: str, text: str = "") -> Say:
+    return Say(text, tool_calls=[("agent_orchestration", {"agent_name": seat, "task": task}) for seat in seats])
+
+
+def question(text: str, options: Sequence[str] = ()) -> Say:
+    return Say(tool_calls=[("ask_clarification", {"question": text, "options": list(options)})])
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """The leader asks its questions, dispatches every seat in each cycle, and closes."""
+
+    seats: Sequence[str] = SEATS
+    cycles: int = 1
+    questions: Sequence[str] = ()
+    seconds: float = 0.0
+    chunks: int = 3
+
+    def __call__(self, call: Call) -> Response:
+        return replace(self._say(call), seconds=self.seconds, chunks=self.chunks)
+
+    def _say(self, call: Call) -> Say:
+        match call.role:
+            case "intake":
+                return Say(json.dumps({"recommendedAgents": list(self.seats)}))
+            case "leader":
+                return self._lead(call)
+            case "seat":
+                return Say(f"The view of {call.agent} at turn {turn_of(call)}.\nPOSITION: agree - it holds up")
+            case "report":
+                return Say(json.dumps(REPORT))
+        raise LookupError(f"no script for the role {call.role!r}")
+
+    def _lead(self, call: Call) -> Say:
+        if (asked := turns_in(call, "leader")) < len(self.questions):
+            return question(self.questions[asked], ["Yes", "No"])
+        cycle = turns_in(call, "seat") // len(self.seats) + 1
+        if cycle <= self.cycles and "agent_orchestration" in call.tool_names:
+            return dispatch(self.seats, f"Give your view, round {cycle}.", f"Round {cycle} begins.")
+        return Say("We agree: go ahead.")

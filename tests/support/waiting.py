@@ -1,0 +1,17 @@
+"""Waits on state, never on the clock."""
+
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def until(look: Callable[[], T | None], what: str = "", seconds: float = 60) -> T:
+    """The first true value that `look` gives."""
+    deadline = time.monotonic() + seconds
+    while not (found := look()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Waited {seconds} s for {what or look}")
+        time.sleep(0.05)
+    return found
