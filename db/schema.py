@@ -54,8 +54,8 @@ def migration_lock(connection: Connection) -> Iterator[None]:
     if connection.dialect.name != "mysql":
         yield
         return
-    name = "MD5(CONCAT('roundtable_migration', DATABASE()))"
-    connection.exec_driver_sql(f"SELECT GET_LOCK({name}, -1)")
+    name = "LEFT(CONCAT('roundtable_migration:', DATABASE()), 64)"  # Locks are the whole server's.
+    connection.exec_driver_sql(f"SELECT GET_LOCK({name}, 86400)")
     try:
         yield
         connection.exec_driver_sql("COMMIT")  # The next holder must see the new version.

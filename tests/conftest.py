@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from roundtable.offline import stay_offline
+from tests.support import databases
 from tests.support.clients import FINAL, JOBS
 from tests.support.meetings import Meeting
 from tests.support.processes import Service, environment_for
@@ -19,6 +20,44 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--database", default="sqlite", help=f"A comma list of engines: {', '.join(databases.KINDS)}.")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "database: runs on each engine of --database; set on users of database_server")
+    config.addinivalue_line("markers", "engines(*kinds): applies to these engines alone")
+    if unknown := set(chosen_engines(config)) - set(databases.KINDS):
+        raise pytest.UsageError(f"--database takes {', '.join(databases.KINDS)}, not {sorted(unknown)}.")
+
+
+def pytest_generate_tests(metafunc):
+    if "database_server" in metafunc.fixturenames:
+        kinds = [pytest.param(kind, marks=pytest.mark.database) for kind in chosen_engines(metafunc.config)]
+        metafunc.parametrize("database_server", kinds, indirect=True, scope="session")
+
+
+def pytest_collection_modifyitems(config, items):
+    config.hook.pytest_deselected(items=[item for item in items if not suits_its_engine(item)])
+    items[:] = filter(suits_its_engine, items)
+
+
+def chosen_engines(config):
+    return [kind.strip() for kind in config.getoption("database").split(",")]
+
+
+def suits_its_engine(item):
+    marker = item.get_closest_marker("engines")
+    return marker is None or item.callspec.params["database_server"] in marker.args
+
+
+@pytest.fixture(scope="session")
+def database_server(request, tmp_path_factory):
+    """Shared by all tests, so one that kills it must start it again."""
+    with databases.database_server(request.param, tmp_path_factory.mktemp(request.param)) as server:
+        yield server
+
+
 @pytest.fixture(scope="session")
 def shared_provider():
     with ScriptedProvider() as provider:
@@ -26,9 +65,10 @@ def shared_provider():
 
 
 @pytest.fixture(scope="session")
-def shared_service(shared_provider, tmp_path_factory):
+def shared_service(shared_provider, database_server, tmp_path_factory):
     """One `roundtable up` for all the tests that leave its processes alone."""
-    with Service(environment_for(tmp_path_factory.mktemp("service") / "home", shared_provider.url)) as service:
+    home, url = tmp_path_factory.mktemp("service") / "home", database_server.new_database()
+    with Service(environment_for(home, shared_provider.url, ROUNDTABLE_DATABASE_URL=url)) as service:
         yield service
 
 
