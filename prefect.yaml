@@ -10,3 +10,17 @@ deployments:
     entrypoint: flows.roundtable.job
     work_pool:
       name: roundtable
+
+  - name: start
+    description: Makes a job from an intent and holds it. For the Prefect UI, its CLI and schedules.
+    entrypoint: flows.roundtable.start
+    work_pool:
+      name: roundtable
+
+  - name: daily
+    description: Removes jobs that ended more than ROUNDTABLE_RETENTION_DAYS ago.
+    entrypoint: flows.cleanup.daily
+    schedules:
+      - cron: "17 3 * * *"
+    work_pool:
+      name: roundtable

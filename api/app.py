@@ -4,11 +4,14 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
+from prometheus_client import CollectorRegistry
 
-from api import errors
+from api import errors, metrics
 from api.body_guard import BodyGuard
-from api.routes import agents, chains, drafts, health, jobs, models, stream
+from api.host_guard import HostGuard
+from api.routes import agents, chains, cleanup, drafts, health, jobs, models, session, stream
 from api.service import Service, open_service
+from api.sign_in import SIGNED_IN
 from roundtable.settings import Settings
 
 
@@ -24,11 +27,16 @@ def create_app(settings: Settings) -> FastAPI:
         lifespan=lifespan,
         docs_url=None,  # These pages load their scripts from another host.
         redoc_url=None,
-        responses=errors.may_answer(413, 422, 503),
+        responses=errors.may_answer(401, 403, 413, 422, 503),
         generate_unique_id_function=lambda route: route.name,
     )
     errors.install(app)
     app.add_middleware(BodyGuard)
-    for module in (jobs, stream, drafts, agents, chains, models, health):
-        app.include_router(module.router)
+    app.add_middleware(HostGuard)
+    app.state.metrics = CollectorRegistry()
+    app.add_middleware(metrics.RequestTimer, registry=app.state.metrics)
+    for module in (jobs, stream, cleanup, drafts, agents, chains, models, metrics):
+        app.include_router(module.router, dependencies=[SIGNED_IN])
+    app.include_router(session.router)
+    app.include_router(health.router)
     return app

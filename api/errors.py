@@ -14,6 +14,8 @@ from roundtable.views import left_out_if_empty
 
 _STATUSES: dict[type[Exception], int] = {
     errors.InvalidInput: 422,
+    errors.SignInNeeded: 401,
+    errors.Forbidden: 403,
     errors.NotFound: 404,
     errors.Conflict: 409,
     errors.TooMany: 429,

@@ -39,6 +39,10 @@ class Tailer:
         self._database = database
         self._feeds: dict[str, _Feed] = {}
 
+    @property
+    def watchers(self) -> int:
+        return sum(feed.watchers for feed in self._feeds.values())
+
     async def keep_tailing(self) -> None:
         await repeat(self._poll, _POLL_SECONDS)
 

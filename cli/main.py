@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from cli import serving
+from cli import serving, users
 from roundtable.errors import RoundtableError
 from roundtable.offline import stay_offline
 
@@ -16,6 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(serving.app)
+app.add_typer(users.app, name="users")
 app.add_typer(serving.db_app, name="db")
 
 

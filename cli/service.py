@@ -14,6 +14,7 @@ import httpx
 
 from cli.discovery import Addresses, claim_home
 from cli.environment import for_parts
+from cli.exposure import LOOPBACK, embedded_prefect_host, require_users_to_listen_on
 from cli.ports import free_port, local_url
 from cli.supervisor import Supervisor
 from roundtable.errors import ConfigError, Conflict, Unavailable
@@ -22,12 +23,11 @@ from roundtable.models.catalog import load_catalog
 from roundtable.settings import Settings
 
 _START_SECONDS = 180
-_LOOPBACK = "127.0.0.1"
 
 
 @dataclass(frozen=True)
 class Plan:
-    host: str = _LOOPBACK
+    host: str = LOOPBACK
     port: int = 0
     prefect_port: int = 0
     worker: bool = True
@@ -51,12 +51,14 @@ def run_in_foreground(settings: Settings, plan: Plan) -> None:
 def started(settings: Settings, plan: Plan, log: IO[bytes] | None = None) -> Iterator[Addresses]:
     """Yields once the service can take a job. The parts write to `log`, or else to our own output."""
     load_catalog(settings)  # A broken config.yaml is told now, not at the first job.
+    require_users_to_listen_on(settings, plan.host)
+    prefect_host = embedded_prefect_host(plan.host)
     port = free_port(plan.host, plan.port, "--port")
     outside = os.environ.get("PREFECT_API_URL")
-    prefect_port = 0 if outside else free_port(_LOOPBACK, plan.prefect_port, "--prefect-port")
+    prefect_port = 0 if outside else free_port(prefect_host, plan.prefect_port, "--prefect-port")
     if port == prefect_port:
         raise ConfigError("--port and --prefect-port must differ.")
-    embedded = None if outside else local_url(_LOOPBACK, prefect_port)
+    embedded = None if outside else local_url(prefect_host, prefect_port)
     addresses = Addresses(local_url(plan.host, port), outside or f"{embedded}/api", plan.temporary)
     _make_home(settings)
     with ExitStack() as stack:
@@ -64,7 +66,7 @@ def started(settings: Settings, plan: Plan, log: IO[bytes] | None = None) -> Ite
         supervisor = Supervisor(for_parts(settings, embedded), log)
         stack.callback(supervisor.stop)
         if embedded:
-            supervisor.start("prefect", _LOOPBACK, str(prefect_port))
+            supervisor.start("prefect", prefect_host, str(prefect_port))
         migrate(settings)
         if plan.deploy:
             supervisor.start("deploy")

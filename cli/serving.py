@@ -30,8 +30,11 @@ def up(
 def api(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     """Start the API alone, against PREFECT_API_URL and the database."""
     from cli import parts
+    from cli.exposure import require_users_to_listen_on
     from cli.ports import listen
+    from roundtable.settings import load_settings
 
+    require_users_to_listen_on(load_settings(), host)
     parts.api(listen(host, port, "--port"))
 
 

@@ -51,7 +51,7 @@ _SUMMARY_FIELDS = [name for name in DraftSummary.model_fields if name != "status
 
 
 def title_from(intent: str) -> str:
-    line = " ".join(intent.split())
+    line = " ".join("".join(char if char.isprintable() else " " for char in intent[:1000]).split())
     return line if len(line) <= _TITLE_FROM_INTENT_CHARS else line[: _TITLE_FROM_INTENT_CHARS - 1].rstrip() + "…"
 
 

@@ -2,11 +2,12 @@
 
 from sqlalchemy import select
 
-from db import job_starts, jobs, leases
+from db import job_starts, jobs, leases, runs, users
 from db.database import Session
 from db.leases import FlowRunRef
 from db.tables import RunRow
 from roundtable.errors import NotFound
+from roundtable.talk.table import Table
 from roundtable.viewer import Viewer
 from roundtable.views import Job
 
@@ -29,3 +30,19 @@ def retry(session: Session, flow_run: FlowRunRef, earlier: Job) -> str:
         job = job_starts.retry(session, Viewer(earlier.user_id, is_admin=False), earlier.id)
         leases.attach(session.get_one(RunRow, job.id), flow_run)
     return job.id
+
+
+def made_by(session: Session, flow_run_id: str) -> str | None:
+    return session.scalar(select(RunRow.id).where(RunRow.request_key == runs.digest(_request_key(flow_run_id))))
+
+
+def start(session: Session, flow_run: FlowRunRef, table: Table, user: str | None) -> str:
+    order = job_starts.Order(table, request_key=_request_key(flow_run.id))
+    run = session.get_one(RunRow, job_starts.start(session, users.acting_as(session, user), order).id)
+    if run.fence == 0:
+        leases.attach(run, flow_run)
+    return run.id
+
+
+def _request_key(flow_run_id: str) -> str:
+    return f"\nflow run {flow_run_id}"  # No header can hold a line break, so no client can send this key.

@@ -105,4 +105,5 @@ def release(session: Session, run: RunRow) -> None:
 def supersede(session: Session, run: RunRow) -> None:
     """Gives up the lease and the flow run. Any reconciler then launches the next."""
     release(session, run)
+    run.earlier_flow_run_ids = [*(run.earlier_flow_run_ids or ()), run.flow_run_id]
     run.superseded_flow_run_id, run.flow_run_id = run.flow_run_id, None

@@ -18,7 +18,7 @@ def create(session: Session, *, kind: str, user_id: str, name: str, request_key:
     live = select(func.count()).where(~RunRow.settled, RunRow.user_id == user_id, RunRow.status.not_in(FINAL_STATUSES))
     if session.scalars(live).one() >= MAX_LIVE_JOBS_PER_USER:
         raise TooMany(f"You have {MAX_LIVE_JOBS_PER_USER} live jobs, which is the limit. Let one end first.")
-    run = RunRow(id=new_id(), kind=kind, user_id=user_id, name=name, request_key=_digest(request_key))
+    run = RunRow(id=new_id(), kind=kind, user_id=user_id, name=name, request_key=digest(request_key))
     session.add(run)
     session.flush()
     return run
@@ -27,7 +27,7 @@ def create(session: Session, *, kind: str, user_id: str, name: str, request_key:
 def started_by(session: Session, user_id: str, request_key: str | None) -> RunRow | None:
     if request_key is None:
         return None
-    return session.scalar(select(RunRow).where(RunRow.user_id == user_id, RunRow.request_key == _digest(request_key)))
+    return session.scalar(select(RunRow).where(RunRow.user_id == user_id, RunRow.request_key == digest(request_key)))
 
 
 def lock(session: Session, run_id: str) -> RunRow | None:
@@ -68,5 +68,5 @@ def total_usage(run: RunRow) -> Usage:
     return sum(map(Usage.model_validate, run.usage.values()), Usage())
 
 
-def _digest(request_key: str | None) -> str | None:
+def digest(request_key: str | None) -> str | None:
     return None if request_key is None else hashlib.sha256(request_key.encode()).hexdigest()

@@ -55,7 +55,7 @@ class RunRow(Row):
     kind: Mapped[str] = mapped_column(String(16))
     user_id: Mapped[Id]
     name: Mapped[str] = mapped_column(ShortText(TITLE_CHARS))
-    request_key: Mapped[Id | None]  # A digest of the Idempotency-Key that started it.
+    request_key: Mapped[Id | None] = mapped_column(index=True)  # A digest of the Idempotency-Key that started it.
     status: Mapped[Status] = mapped_column(String(16), default="queued")
     error: Mapped[Long | None]
     wait_key: Mapped[Id | None]  # Names what it is waiting for, while `awaiting_input`.
@@ -64,6 +64,7 @@ class RunRow(Row):
     flow_run_id: Mapped[Id | None] = mapped_column(index=True)
     deployment_id: Mapped[Id | None]
     superseded_flow_run_id: Mapped[Id | None]  # During a takeover, the flow run still to be wound up.
+    earlier_flow_run_ids: Mapped[Json | None]  # Those taken over from, for cleanup to find.
     settled: Mapped[bool] = mapped_column(default=False)  # It has ended, both here and in Prefect.
 
     fence: Mapped[int] = mapped_column(default=0)
@@ -173,7 +174,7 @@ class DraftRow(Row):
     title: Mapped[str] = mapped_column(ShortText(TITLE_CHARS))
     searched: Mapped[str] = mapped_column(ShortText(SEARCHED_CHARS))  # Title and intent, case-folded.
     furthest_step: Mapped[int] = mapped_column(default=1)
-    job_id: Mapped[Id | None]  # Its newest job.
+    job_id: Mapped[Id | None] = mapped_column(index=True)  # Its newest job.
     created_at: Mapped[Created]
     updated_at: Mapped[Updated]
     # The large columns come last, where SQLite need not read past them to list drafts.
@@ -191,4 +192,15 @@ class ChainRow(Row):
     title: Mapped[str] = mapped_column(ShortText(TITLE_CHARS))
     description: Mapped[Long]
     seats: Mapped[Json]
+    created_at: Mapped[Created]
+
+
+class UserRow(Row):
+    """Never deleted, so that revoking the last token does not switch sign-in off."""
+
+    __tablename__ = "roundtable_users"
+
+    id: Mapped[Id] = mapped_column(primary_key=True)
+    is_admin: Mapped[bool]
+    token_digest: Mapped[Id | None] = mapped_column(unique=True)  # None once revoked.
     created_at: Mapped[Created]

@@ -7,6 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from prefect import Flow
+from prefect.client.schemas.actions import DeploymentScheduleCreate, DeploymentUpdate
+from prefect.client.schemas.schedules import CronSchedule
+from prefect.exceptions import ObjectNotFound
 from prefect.utilities.callables import parameter_schema
 
 from flows.runtime.connection import connect
@@ -45,16 +48,27 @@ async def _until_it_answers(pool: Pool) -> None:
 
 
 async def _register(prefect: Gateway, definition: dict[str, Any], flow: Flow[..., Any], work_pool: str) -> None:
-    await prefect.client.create_deployment(
-        flow_id=await prefect.client.create_flow_from_name(flow.name),
-        name=definition["name"],
-        description=definition["description"],
-        entrypoint=definition["entrypoint"],
-        work_pool_name=work_pool,
-        pull_steps=[],
-        parameter_openapi_schema=parameter_schema(flow.fn).model_dump_for_openapi(),
-        enforce_parameter_schema=True,
-    )
+    """One that exists keeps the schedules, parameters and variables that its operator has given it."""
+    ours: dict[str, Any] = {
+        "description": definition["description"],
+        "entrypoint": definition["entrypoint"],
+        "pull_steps": [],
+        "parameter_openapi_schema": parameter_schema(flow.fn).model_dump_for_openapi(),
+        "enforce_parameter_schema": True,
+    }
+    try:
+        existing = await prefect.client.read_deployment_by_name(f"{flow.name}/{definition['name']}")
+    except ObjectNotFound:
+        schedules = [
+            DeploymentScheduleCreate(schedule=CronSchedule(**each)) for each in definition.get("schedules", ())
+        ]
+        flow_id = await prefect.client.create_flow_from_name(flow.name)
+        await prefect.client.create_deployment(
+            flow_id, definition["name"], schedules=schedules, work_pool_name=work_pool, **ours
+        )
+    else:
+        moved = {} if existing.work_pool_name == work_pool else {"work_pool_name": work_pool}
+        await prefect.client.update_deployment(existing.id, DeploymentUpdate.model_validate(ours | moved))
 
 
 def _definitions() -> list[dict[str, Any]]:

@@ -1,9 +1,13 @@
 """Which job a flow run is to hold. Usually the API made it, but Prefect is a front door too."""
 
+from prefect import runtime
+
 from db import flow_run_jobs
 from db.database import patiently
+from db.drafts import title_from
 from flows.runtime.holding import this_flow_run
 from flows.runtime.host import Host
+from roundtable.talk.seating import Wishes, set_table
 
 
 async def job_to_hold(host: Host, job_id: str) -> str:
@@ -15,3 +19,16 @@ async def job_to_hold(host: Host, job_id: str) -> str:
     if not await patiently(lambda: host.prefect.was_retried(flow_run.id, since=job.created_at)):
         return job.id
     return await patiently(lambda: host.database.write(flow_run_jobs.retry, flow_run, job))
+
+
+async def own_job(host: Host, wishes: Wishes, user: str | None) -> str:
+    """A flow run that begins again, after a suspension or a retry, finds the job that it made the first time."""
+    flow_run = this_flow_run()
+    if job_id := await patiently(lambda: host.database.read(flow_run_jobs.made_by, flow_run.id)):
+        return job_id
+    table = set_table(host.settings, wishes)
+    return await patiently(lambda: host.database.write(flow_run_jobs.start, flow_run, table, user))
+
+
+def name_after_intent() -> str:
+    return title_from(runtime.flow_run.parameters["intent"]) or "No intent"

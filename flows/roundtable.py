@@ -2,10 +2,11 @@
 
 from prefect.client.schemas.objects import State
 
-from flows.entrances import job_to_hold
+from flows.entrances import job_to_hold, name_after_intent, own_job
 from flows.runtime.holding import durable_flow, hold
 from flows.runtime.host import this_host
 from flows.runtime.waiting import wait_for_user
+from roundtable.talk.seating import Wishes
 from roundtable.talk.steps import AwaitAnswer, Close, LeaderSpeaks, SeatSpeaks
 from tasks.context import HeldRun
 from tasks.leader import leader_turn
@@ -45,3 +46,25 @@ async def job(job_id: str) -> State[None]:
     """
     async with this_host() as host:
         return await hold(host, await job_to_hold(host, job_id), _roundtable)
+
+
+@durable_flow("roundtable", flow_run_name=name_after_intent)
+async def start(
+    intent: str,
+    seats: list[str] | None = None,
+    model: str | None = None,
+    user: str | None = None,
+    allow_questions: bool = False,
+) -> State[None]:
+    """Makes a draft and a job, and holds that roundtable.
+
+    Args:
+        intent: What is to be decided.
+        seats: Agent ids. Left out, they are recommended.
+        model: The name of a configured model.
+        user: Whose job it is. Left out, the first admin's.
+        allow_questions: Whether the leader may pause to ask.
+    """
+    wishes = Wishes(intent, seats or (), model=model or None, allow_questions=allow_questions)
+    async with this_host() as host:
+        return await hold(host, await job_to_hold(host, await own_job(host, wishes, user)), _roundtable)

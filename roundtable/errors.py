@@ -53,3 +53,15 @@ class TooMany(RoundtableError):
     """Wait for some of your jobs to end."""
 
     code = "too_many_jobs"
+
+
+class SignInNeeded(RoundtableError):
+    """Send a valid token."""
+
+    code = "sign_in_needed"
+
+
+class Forbidden(RoundtableError):
+    """Ask an admin."""
+
+    code = "forbidden"

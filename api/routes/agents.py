@@ -5,6 +5,7 @@ from fastapi import APIRouter
 from api.errors import may_answer
 from api.parameters import TheLanguage, ThePage
 from api.service import TheService
+from api.sign_in import ADMINS_ONLY
 from roundtable.agents import editing
 from roundtable.agents.agent import AvatarType, ModelSettings
 from roundtable.agents.config import Kind
@@ -48,7 +49,7 @@ def list_agents(service: TheService, language: TheLanguage, page: ThePage) -> li
     return page.of([*(_view(entry, language, catalog) for entry in library.entries), *map(_broken, library.broken)])
 
 
-@router.post("", status_code=201, responses=may_answer(409))
+@router.post("", dependencies=[ADMINS_ONLY], status_code=201, responses=may_answer(409))
 def create_agent(service: TheService, language: TheLanguage, given: NewAgent) -> AgentView:
     fields = AgentFields.model_validate(given.model_dump(exclude={"id"}, exclude_unset=True))
     catalog = _catalog_knowing(service, fields)
@@ -63,15 +64,15 @@ def get_agent(service: TheService, language: TheLanguage, agent_id: str) -> Agen
     return _view(library.get(agent_id), language, load_catalog(service.settings))
 
 
-@router.put("/{agent_id}", responses=may_answer(404), name="put_agent")
-@router.patch("/{agent_id}", responses=may_answer(404))
+@router.put("/{agent_id}", dependencies=[ADMINS_ONLY], responses=may_answer(404), name="put_agent")
+@router.patch("/{agent_id}", dependencies=[ADMINS_ONLY], responses=may_answer(404))
 def change_agent(service: TheService, language: TheLanguage, agent_id: str, fields: AgentFields) -> AgentView:
     """Changing a built-in agent writes a copy into the home, which replaces it."""
     catalog = _catalog_knowing(service, fields)
     return _view(editing.change_agent(service.settings, agent_id, fields), language, catalog)
 
 
-@router.delete("/{agent_id}", status_code=204, responses=may_answer(404, 409))
+@router.delete("/{agent_id}", dependencies=[ADMINS_ONLY], status_code=204, responses=may_answer(404, 409))
 def delete_agent(service: TheService, agent_id: str) -> None:
     """Deleting the copy of a built-in agent brings the built-in one back."""
     editing.delete_agent(service.settings, agent_id)

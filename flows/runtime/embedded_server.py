@@ -11,6 +11,10 @@ from prefect.server.api.server import create_app
 from prefect.server.database.configurations import AioSqliteConfiguration
 from prefect.server.database.dependencies import set_database_config
 from prefect.settings import get_current_settings
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from roundtable.loopback import is_own_request
 
 
 class OneWriterAtATime(AioSqliteConfiguration):
@@ -22,10 +26,26 @@ class OneWriterAtATime(AioSqliteConfiguration):
             yield transaction
 
 
+class _OwnRequestsOnly:
+    """Without a password, any web page open on this machine could otherwise read and start runs."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan" or is_own_request(scope):
+            await self._app(scope, receive, send)
+        else:
+            advice = "Set PREFECT_SERVER_API_AUTH_STRING to reach this server by any name but localhost."
+            await PlainTextResponse(advice, 403)(scope, receive, send)
+
+
 def serve(listener: socket.socket) -> None:
     url = get_current_settings().server.database.connection_url
     if url and url.get_secret_value().startswith("sqlite"):
         set_database_config(OneWriterAtATime(connection_url=url.get_secret_value()))
     app = create_app()
+    if not get_current_settings().server.api.auth_string:
+        app.add_middleware(_OwnRequestsOnly)
     gc.freeze()
     uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run(sockets=[listener])

@@ -11,7 +11,7 @@ from uuid import UUID
 
 import httpx
 from prefect.client.orchestration import PrefectClient
-from prefect.client.schemas.filters import FlowRunFilter, TaskRunFilter
+from prefect.client.schemas.filters import ArtifactFilter, FlowRunFilter, TaskRunFilter
 from prefect.client.schemas.objects import FlowRun, State
 from prefect.client.schemas.responses import SetStateStatus
 from prefect.exceptions import ObjectNotFound, PrefectHTTPStatusError
@@ -175,3 +175,13 @@ class Gateway:
         )
         for task_run in task_runs:
             await self.client.set_task_run_state(task_run.id, Crashed(message="Its worker is gone."), force=True)
+
+    @bounded
+    async def delete(self, flow_run_id: str) -> None:
+        """With its artifacts, which Prefect would keep, and which hold the report."""
+        attached = ArtifactFilter.model_validate({"flow_run_id": {"any_": [flow_run_id]}})
+        for artifact in await self.client.read_artifacts(artifact_filter=attached):
+            with suppress(ObjectNotFound):
+                await self.client.delete_artifact(artifact.id)
+        with suppress(ObjectNotFound):
+            await self.client.delete_flow_run(UUID(flow_run_id))

@@ -19,6 +19,7 @@ from flows.runtime.endings import final_state
 from flows.runtime.gateway import reference_to
 from flows.runtime.host import Host
 from roundtable.errors import RoundtableError, Unavailable
+from roundtable.logs import name_run_in_logs
 from roundtable.views import Status
 from tasks.cache import result_storage
 from tasks.context import HeldRun, held_run
@@ -48,6 +49,7 @@ def this_flow_run() -> FlowRunRef:
 
 async def hold(host: Host, run_id: str, work: Work) -> State[None]:
     """Returns the flow run's final state. A holder that lost its run raises Abort, and so sets none."""
+    name_run_in_logs(run_id)
     flow_run = this_flow_run()
     lease = await patiently(lambda: host.database.write(leases.claim, run_id, flow_run, host.name))
     if lease is None:

@@ -12,9 +12,11 @@ from db.recovery import Sighting
 from flows.runtime.decisions import ALONE_TAG, STRIKES_TO_RUN_ALONE, Action
 from flows.runtime.endings import final_state
 from flows.runtime.gateway import Gateway
+from roundtable.logs import name_run_in_logs
 
 # For each kind of run: its deployment, and the parameter that takes its id.
 _DEPLOYMENTS = {"job": ("roundtable/job", "job_id")}
+_ROUTINE = (Action.LAUNCH, Action.COLLECT_ANSWER, Action.SETTLE)
 
 logger = logging.getLogger("roundtable.runtime")
 
@@ -25,6 +27,9 @@ class Remedies:
         self._prefect = prefect
 
     async def apply(self, action: Action, run: Sighting, state: State[Any] | None) -> None:
+        name_run_in_logs(run.id)
+        if action not in _ROUTINE:
+            logger.info("Reconciling: %s.", action.name.lower().replace("_", " "))
         match action:
             case Action.LAUNCH:
                 await self._launch(run)
@@ -51,7 +56,6 @@ class Remedies:
                 await self._database.write(recovery.cancel, run)
                 return
             await self._collect_answer(run, old)
-            logger.info("Run %s passes to a new flow run.", run.id)
         deployment, parameter = _DEPLOYMENTS[run.kind]
         flow_run = await self._prefect.launch(
             deployment,

@@ -1,0 +1,40 @@
+"""Finds and removes runs that ended long enough ago. Their drafts keep the dialogues and the report."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import delete, or_, select, update
+
+from db import runs
+from db.database import Session
+from db.tables import DraftRow, ResultRow, RunRow
+
+
+@dataclass(frozen=True)
+class Batch:
+    run_ids: list[str]
+    flow_run_ids: set[str]
+
+
+def next_batch(session: Session, ended_before: datetime, after_id: str, size: int) -> Batch:
+    """Only a run that has ended has a `finished_at`, and it never comes to life again."""
+    old = RunRow.finished_at <= ended_before
+    rows = session.scalars(select(RunRow).where(old, RunRow.id > after_id).order_by(RunRow.id).limit(size)).all()
+    ids = {each for row in rows for each in (row.flow_run_id, *(row.earlier_flow_run_ids or ())) if each}
+    # A flow run that was retried in Prefect went on to hold a newer job, and goes with that one.
+    newer = or_(RunRow.finished_at.is_(None), ~old)
+    in_use = session.scalars(select(RunRow.flow_run_id).where(RunRow.flow_run_id.in_(ids), newer))
+    return Batch([row.id for row in rows], ids - set(in_use))
+
+
+def remove_results(session: Session, run_ids: Collection[str]) -> None:
+    runs.lock_all(session, run_ids)
+    session.execute(delete(ResultRow).where(ResultRow.run_id.in_(run_ids)))
+
+
+def remove_runs(session: Session, run_ids: Collection[str]) -> None:
+    runs.lock_all(session, run_ids)
+    forget = update(DraftRow).where(DraftRow.job_id.in_(run_ids)).values(job_id=None, updated_at=DraftRow.updated_at)
+    session.execute(forget)
+    session.execute(delete(RunRow).where(RunRow.id.in_(run_ids)))

@@ -1,0 +1,30 @@
+"""Removes old runs from Prefect and then from our database, so that a failure midway orphans nothing."""
+
+from datetime import UTC, datetime, timedelta
+
+from db import cleanup
+from db.database import Database
+from flows.runtime.gateway import Gateway
+from roundtable.settings import Settings
+
+MOST_DAYS = 36_500
+_BATCH = 50
+
+
+async def clean_up(
+    settings: Settings, database: Database, prefect: Gateway, *, older_than_days: float | None, dry_run: bool
+) -> list[str]:
+    """An age of 0 that is asked for takes every finished run; a retention of 0 keeps them all."""
+    if older_than_days is None and not settings.retention_days:
+        return []
+    days = settings.retention_days if older_than_days is None else older_than_days
+    ended_before = datetime.now(UTC) - timedelta(days=min(days, MOST_DAYS))
+    taken: list[str] = []
+    while (batch := await database.read(cleanup.next_batch, ended_before, taken[-1] if taken else "", _BATCH)).run_ids:
+        if not dry_run:
+            for flow_run_id in batch.flow_run_ids:
+                await prefect.delete(flow_run_id)
+            await database.write(cleanup.remove_results, batch.run_ids)
+            await database.write(cleanup.remove_runs, batch.run_ids)
+        taken += batch.run_ids
+    return taken
