@@ -1,9 +1,10 @@
 """Turns that a client brings along from a talk that it began itself."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import StringConstraints, TypeAdapter, ValidationError
 
+from roundtable.agents.ids import MAX_ID_CHARS, fold_id
 from roundtable.errors import InvalidInput
 from roundtable.models.calls import Reply
 from roundtable.record import Record
@@ -16,11 +17,13 @@ _MOST = 500
 
 
 class _Dialogue(Record):
-    agent_id: str = Field(min_length=1, max_length=64)
+    agent_id: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_ID_CHARS)]
     content: str
     role: Speaker | None = None
     name: str | None = None
     task: str | None = None
+    reasoning: str | None = None
+    truncated: bool | None = None
     position: Position | None = None
 
 
@@ -35,17 +38,20 @@ def turns_from_dialogues(table: Table, dialogues: Any) -> list[Turn]:
         raise InvalidInput(f"A job can begin from {_MOST} dialogues at most.")
     turns: list[Turn] = []
     for dialogue in brought:
-        turns.append(_turn(table, turns, dialogue))
+        # A client may have saved the bubble of a speaker who had not begun, who then is still to be heard.
+        if dialogue.content.strip() or dialogue.position:
+            turns.append(_turn(table, turns, dialogue))
     return turns
 
 
 def _turn(table: Table, turns: list[Turn], dialogue: _Dialogue) -> Turn:
-    agent_id = dialogue.agent_id.strip().lower()
+    agent_id = fold_id(dialogue.agent_id)
+    reply = Reply(content=dialogue.content, reasoning=dialogue.reasoning or "", truncated=bool(dialogue.truncated))
     if dialogue.role == "user" or agent_id == USER_ID:
         return user_says(table, turns, dialogue.content)
     if dialogue.role == "leader" or agent_id == table.leader.id:
-        return leader_says(table, turns, dialogue.content, decision=None)
+        return leader_says(table, turns, reply.content, decision=None, reasoning=reply.reasoning)
     guest = table.leader.model_copy(update={"id": agent_id, "name": dialogue.name or agent_id})
     step = SeatSpeaks(table.seat(agent_id) or guest, dialogue.task)
-    turn = seat_says(table, turns, step, Reply(content=dialogue.content))
+    turn = seat_says(table, turns, step, reply)
     return turn.model_copy(update={"position": dialogue.position or turn.position})

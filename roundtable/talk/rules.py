@@ -13,13 +13,12 @@ _STALLED_AFTER = 3
 
 def next_step(table: Table, turns: Sequence[Turn]) -> Step:
     decision, since = _last_decision(turns)
-    if isinstance(decision, Question) and not any(turn.is_answer for turn in since):
+    if isinstance(decision, Question) and table.allow_questions and not any(turn.is_answer for turn in since):
         return AwaitAnswer(decision, asked_in_turn=len(turns) - len(since))
     if due := seats_due(table, turns):
         return due[0]
     reason = _stop_reason(table, turns, decision)
-    leader_has_unread_words = any(turn.role == "user" for turn in since)
-    if reason and not leader_has_unread_words:
+    if reason and not _leader_has_more_to_read(decision, since):
         return Close(reason)
     return _leader_step(table, turns)
 
@@ -43,11 +42,25 @@ def cycle_of(table: Table, turns: Sequence[Turn], deciding: Decision | None = No
     return max(1, min(opened, table.max_cycles))
 
 
+def cycles_left(table: Table, turns: Sequence[Turn]) -> int:
+    return max(0, table.max_cycles - len(_dispatches(turns)))
+
+
 def _last_decision(turns: Sequence[Turn]) -> tuple[Decision | None, Sequence[Turn]]:
     for index in reversed(range(len(turns))):
         if turns[index].decision:
             return turns[index].decision, turns[index + 1 :]
     return None, turns
+
+
+def _leader_has_more_to_read(decision: Decision | None, since: Sequence[Turn]) -> bool:
+    """A retry can lengthen a chain that was already summed up, and the summing-up must come last."""
+    return any(turn.role == "user" or isinstance(decision, Conclusion) for turn in since)
+
+
+def _a_seat_was_heard(table: Table, turns: Sequence[Turn]) -> bool:
+    """Those who have left the table cannot agree for those who sit at it now."""
+    return any(turn.role == "seat" and table.seat(turn.agent_id) for turn in turns)
 
 
 def _dispatches(turns: Sequence[Turn]) -> list[Dispatch]:
@@ -67,7 +80,7 @@ def _stop_reason(table: Table, turns: Sequence[Turn], decision: Decision | None)
     match decision:
         case Failure():
             return "leader_failed"
-        case Conclusion():
+        case Conclusion() if _a_seat_was_heard(table, turns):
             return "dissent" if objections(table, turns) else "consensus"
         case Dispatch() if table.mode == "recommend":
             dispatches = _dispatches(turns)
@@ -91,6 +104,6 @@ def _leader_step(table: Table, turns: Sequence[Turn]) -> LeaderSpeaks:
     return LeaderSpeaks(
         may_dispatch=table.mode == "recommend",
         may_ask=table.allow_questions and asked < MAX_QUESTIONS,
-        may_close=any(turn.role == "seat" for turn in turns),
-        cycles_left=max(0, table.max_cycles - len(_dispatches(turns))),
+        may_close=_a_seat_was_heard(table, turns),
+        cycles_left=cycles_left(table, turns),
     )

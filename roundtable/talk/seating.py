@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
-from pydantic import StringConstraints
+from pydantic import AfterValidator, StringConstraints
+from pydantic_core import PydanticCustomError
 
 from roundtable.agents.agent import LEADER_ID, WRITER_ID, Agent
 from roundtable.agents.ids import clean_id
@@ -18,8 +19,16 @@ from roundtable.settings import Settings
 from roundtable.talk.naming import find_seat
 from roundtable.talk.table import Mode, Table
 
-Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT_CHARS)]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+
+def _without_nul(text: str) -> str:
+    if "\x00" in text:
+        raise PydanticCustomError("nul", "must not hold a NUL character")
+    return text
+
+
+NO_NUL = AfterValidator(_without_nul)  # A text column cannot keep one, so the text would come back changed.
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT_CHARS), NO_NUL]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200), NO_NUL]
 
 USUAL_SEATS = ("strategy", "finance", "sceptic")
 
@@ -92,6 +101,8 @@ def _checked_intent(intent: str) -> str:
         raise InvalidInput("The intent is empty. Say what you want to decide.")
     if len(intent) > MAX_TEXT_CHARS:
         raise InvalidInput(f"An intent has {MAX_TEXT_CHARS:,} characters at most.")
+    if "\x00" in intent:
+        raise InvalidInput("The intent holds a NUL character. If it came from a file, save that as UTF-8.")
     return intent.strip()
 
 

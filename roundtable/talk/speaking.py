@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 from roundtable.models.calls import Reply
 from roundtable.talk.positions import split_position
-from roundtable.talk.rules import cycle_of
+from roundtable.talk.rules import cycle_of, cycles_left
 from roundtable.talk.steps import SeatSpeaks
 from roundtable.talk.table import Table
 from roundtable.talk.turns import USER_ID, Decision, Dispatch, Failure, Turn
 
 _USER_NAME = {"en": "User", "zh": "用户"}
+_COMMA = {"en": ", ", "zh": "、"}
+_OVER_TO = {"en": "Over to {}.", "zh": "请{}发言。"}
+_LEFT_UNDONE = {"en": "No cycle is left, though work remains for {}.", "zh": "轮次已用完，{}仍有未完成的任务。"}
 _LEADER_FAILED = {
     "en": "The leader was asked three times and gave no usable decision.",
     "zh": "总控连续三次未能给出可用的决定。",
@@ -41,19 +44,20 @@ def leader_says(
         role="leader",
         agent_id=table.leader.id,
         name=table.leader.name,
-        content=content or _in_words(table, decision),
+        content=content or _in_words(table, turns, decision),
         reasoning=reasoning or None,
         decision=decision,
     )
 
 
-def _in_words(table: Table, decision: Decision | None) -> str:
+def _in_words(table: Table, turns: Sequence[Turn], decision: Decision | None) -> str:
     """Many models say nothing beside their calls, and a bubble should not be empty."""
     assignments = decision.assignments if isinstance(decision, Dispatch) else ()
     names = [seat.name for each in assignments if (seat := table.seat(each.agent_id))]
     if not names:
         return ""
-    return f"请{'、'.join(names)}发言。" if table.language == "zh" else f"Over to {', '.join(names)}."
+    sentence = _OVER_TO if cycles_left(table, turns) else _LEFT_UNDONE
+    return sentence[table.language].format(_COMMA[table.language].join(names))
 
 
 def leader_fails(table: Table, turns: Sequence[Turn]) -> Turn:
