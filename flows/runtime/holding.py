@@ -28,6 +28,8 @@ P = ParamSpec("P")
 R = TypeVar("R")
 Work = Callable[[HeldRun], Awaitable[None]]
 
+_PASSED_ON = "The run has passed to another flow run."
+
 logger = logging.getLogger("roundtable.runtime")
 
 
@@ -61,7 +63,8 @@ async def hold(host: Host, run_id: str, work: Work) -> State[None]:
             await task
     except (asyncio.CancelledError, LeaseLost, HandOver):
         if not await _let_go(run):
-            raise Abort("The run has passed to another flow run.") from None
+            logger.info(_PASSED_ON)
+            raise Abort(_PASSED_ON) from None
     return final_state(*await run.read(runs.ending))
 
 

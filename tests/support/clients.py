@@ -101,3 +101,12 @@ class Prefect(_Client):
     def set_state(self, flow_run_id: str, kind: str, name: str | None = None, *, force: bool = False) -> Json:
         body = {"state": {"type": kind, "name": name or kind.title()}, "force": force}
         return dict(self.ok("POST", f"/flow_runs/{flow_run_id}/set_state", json=body))
+
+    def resume(self, flow_run_id: str, answer: str) -> Json:
+        """Prefect saves a pause's form after its state, and rejects an answer until then."""
+
+        def accepted() -> Json | None:
+            result = self.ok("POST", f"/flow_runs/{flow_run_id}/resume", json={"run_input": {"answer": answer}})
+            return None if result["status"] == "REJECT" else dict(result)
+
+        return until(accepted, "the pause's form")

@@ -3,10 +3,11 @@
 import os
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Self
 
@@ -71,6 +72,11 @@ class Process:
     def output(self) -> str:
         return self.log.read_text(errors="replace")
 
+    def is_running(self) -> bool:
+        """Fails with its output if it is not."""
+        assert self.popen.poll() is None, self.output
+        return True
+
     def family(self) -> list[psutil.Process]:
         if self.popen.poll() is not None:
             return []
@@ -83,12 +89,29 @@ class Process:
         for member in family:
             with suppress(psutil.NoSuchProcess):
                 member.kill()
-        self.popen.communicate()
+        self.popen.wait()
+        if self.popen.stdin:
+            self.popen.stdin.close()
         until(lambda: not any(map(is_alive, family)), "the killed processes to go")
+
+    def freeze(self, *, outside_a_write_to: str) -> None:
+        """SIGSTOP. Frozen inside a write to SQLite it would hold everyone up, so then it is let go a moment."""
+        self.popen.send_signal(signal.SIGSTOP)
+        until(lambda: self.family()[0].status() == psutil.STATUS_STOPPED)
+        if outside_a_write_to.startswith("sqlite") and not _can_write(outside_a_write_to.partition(":///")[2]):
+            self.popen.send_signal(signal.SIGCONT)
+            until(lambda: _can_write(outside_a_write_to.partition(":///")[2]))
+            self.freeze(outside_a_write_to=outside_a_write_to)
 
     def stop(self, number: int = signal.SIGTERM) -> int:
         self.popen.send_signal(number)
         return self.popen.wait(60)
+
+
+def _can_write(path: str) -> bool:
+    with suppress(sqlite3.OperationalError), closing(sqlite3.connect(path, timeout=0.5)) as connection:
+        return bool(connection.execute("BEGIN IMMEDIATE"))
+    return False
 
 
 def is_alive(process: psutil.Process) -> bool:
@@ -125,5 +148,4 @@ class Service(Process):
         self.prefect.close()
 
     def _is_ready(self) -> bool:
-        assert self.popen.poll() is None, self.output
-        return "Roundtable is at" in self.output
+        return self.is_running() and "Roundtable is at" in self.output
