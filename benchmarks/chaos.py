@@ -1,0 +1,122 @@
+"""Runs many jobs while workers, API processes and Prefect are killed at random, and audits what comes out."""
+
+import random
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import httpx
+import typer
+
+from benchmarks.bench import bench
+from benchmarks.chaos_audit import ASKS, audit
+from tests.support.clients import FINAL, JOBS, Api, Json
+from tests.support.cluster import Cluster
+from tests.support.meetings import SEATS, Meeting
+from tests.support.processes import Process
+from tests.support.waiting import until
+
+_PARTS = ("worker 1", "worker 2", "api 1", "api 2", "prefect")
+_ODDS = (3, 3, 1, 1, 2)
+
+
+class Killer:
+    """Each worker gets a model key of its own, by which the provider's calls are traced to it."""
+
+    def __init__(self, cluster: Cluster) -> None:
+        self.kills: Counter[str] = Counter()
+        self.killed_keys: dict[str, datetime] = {}
+        self._cluster = cluster
+        self._keys: dict[str, str] = {}
+        self._apis = {part: cluster.start_api().ready() for part in _PARTS if part.startswith("api")}
+        self._workers = {part: self._start_worker(part) for part in _PARTS if part.startswith("worker")}
+        self.clients = [Api(f"http://127.0.0.1:{api.port}") for api in self._apis.values()]
+        cluster.workers(len(self._workers))
+
+    def kill_and_restart(self, part: str) -> None:
+        self.kills[part.split()[0]] += 1
+        if part in self._workers:
+            self._workers[part].kill()
+            self.killed_keys[self._keys[part]] = datetime.now(UTC)
+            self._workers[part] = self._start_worker(part)
+        elif part in self._apis:
+            self._apis[part].kill()
+            self._apis[part] = self._cluster.start_api(self._apis[part].port)
+        else:
+            self._cluster.prefect_server.kill()
+            self._cluster.start_prefect()
+
+    def _start_worker(self, part: str) -> Process:
+        self._keys[part] = f"sk-{part.replace(' ', '-')}-{self.kills.total()}"
+        return self._cluster.start_worker(ROUNDTABLE_API_KEY=self._keys[part], ROUNDTABLE_PAUSE_SECONDS="5")
+
+
+class Users:
+    """They do what any client should: try the other API process, and send the same key again."""
+
+    def __init__(self, clients: list[Api]) -> None:
+        self._clients = clients
+
+    def start_all(self, count: int, seconds: float) -> list[Json]:
+        began, jobs = time.monotonic(), []
+        for number in range(count):
+            time.sleep(max(0, began + seconds * number / count - time.monotonic()))
+            body = {"intent": f"Job {number}. {ASKS if number % 4 == 0 else ''}", "selectedAgents": SEATS}
+            jobs.append(self.insist("POST", JOBS, json=body, headers={"Idempotency-Key": str(number)}))
+        return jobs
+
+    def answer_until_all_end(self, count: int) -> None:
+        jobs: list[Json] = []
+        while sum(job["status"] in FINAL for job in jobs) < count:
+            jobs = self.insist("GET", JOBS, params={"limit": 1000})
+            for job in jobs:
+                if job["questionId"]:
+                    answer = {"answer": "Chengdu", "questionId": job["questionId"]}
+                    self.insist("POST", f"{JOBS}/{job['id']}/resume", json=answer)
+            time.sleep(8)  # Long enough for some questions to be suspended.
+
+    def insist(self, method: str, path: str, **options: Any) -> Any:
+        def attempt() -> httpx.Response | None:
+            for client in self._clients:
+                with suppress(httpx.TransportError):
+                    if (response := client.request(method, path, **options)).status_code != 503:
+                        assert response.is_success or response.status_code == 409, response.text
+                        return response
+            return None
+
+        return until(attempt, f"{method} {path}", 300).json()
+
+
+def main(
+    database: str = "sqlite",
+    jobs: int = 200,
+    kills: int = 50,
+    seed: int = 1,
+    seconds_between_kills: float = 6,
+    keep_in: Path | None = None,
+) -> None:
+    chance = random.Random(seed)
+    with bench(database, keep_in) as setting, Cluster(setting.environment) as cluster, ThreadPoolExecutor() as threads:
+        plain, asking = Meeting(seconds=1, chunks=10), Meeting(questions=["Which city?"], seconds=1, chunks=10)
+        setting.provider.script = lambda call: asking(call) if ASKS in call.text else plain(call)
+        killer = Killer(cluster)
+        users, began = Users(killer.clients), time.monotonic()
+        starting = threads.submit(users.start_all, jobs, kills * seconds_between_kills)
+        answering = threads.submit(users.answer_until_all_end, jobs)
+        for _ in range(kills):
+            time.sleep(chance.uniform(0.5, 1.5) * seconds_between_kills)
+            killer.kill_and_restart(chance.choices(_PARTS, _ODDS)[0])
+        started = starting.result()
+        answering.result()
+        print(f"{database}, seed {seed}: {time.monotonic() - began:.0f} s, kills {dict(killer.kills)}")
+        until(lambda: all(client.is_healthy() for client in killer.clients))
+        if not audit(started, killer.clients[0], cluster.prefect, setting.provider.calls, killer.killed_keys):
+            raise typer.Exit(1)
+
+
+if __name__ == "__main__":
+    typer.run(main)
