@@ -9,29 +9,31 @@ from sqlalchemy.dialects import mysql
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
-from sqlalchemy.types import TypeEngine
 
 _LONG_TEXT = Text().with_variant(mysql.LONGTEXT(), "mysql", "mariadb")
 
 
-def _storable(text: str | None) -> str | None:
-    return text and text.replace("\x00", "\ufffd")  # PostgreSQL cannot hold a NUL.
-
-
 class ShortText(TypeDecorator[str]):
+    """An id or a label. PostgreSQL can neither hold a NUL nor look for one, so it becomes U+FFFD."""
+
     impl = String
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return _storable(value)
+        return value and value.replace("\x00", "\ufffd")
 
 
-class LongText(ShortText):
-    impl = Text
+class LongText(TypeDecorator[str]):
+    """Comes back exactly as it went in: a NUL is escaped with U+FFFF, which is not a character."""
+
+    impl = _LONG_TEXT
     cache_ok = True
 
-    def load_dialect_impl(self, dialect: Dialect) -> TypeEngine[Any]:
-        return _LONG_TEXT.dialect_impl(dialect)
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\uffff", "\uffff1").replace("\x00", "\uffff0")
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\uffff0", "\x00").replace("\uffff1", "\uffff")
 
 
 class JsonText(TypeDecorator[Any]):

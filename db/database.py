@@ -23,8 +23,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Transaction = Callable[Concatenate[Session, P], T]
 
-_TRIES = 3
-_DEADLOCK_CODES = {1213, "40P01"}  # MySQL's and PostgreSQL's.
+_TRIES = 8
+_LOCK_CODES = {1213, 1205, "40P01", "55P03"}  # A deadlock and a wait that timed out, in MySQL and in PostgreSQL.
 
 logger = logging.getLogger("roundtable.db")
 
@@ -82,7 +82,7 @@ class Database:
 def _lost_a_race(error: DBAPIError) -> bool:
     code = getattr(error.orig, "sqlstate", None) if error.orig else None
     codes = {code, *(error.orig.args[:1] if error.orig else ())}
-    return isinstance(error, IntegrityError) or bool(codes & _DEADLOCK_CODES)
+    return isinstance(error, IntegrityError) or bool(codes & _LOCK_CODES)
 
 
 async def patiently(attempt: Callable[[], Awaitable[T]]) -> T:

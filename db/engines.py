@@ -1,10 +1,13 @@
 """Opens SQLite, MySQL or PostgreSQL with the settings that the guarantees rest on."""
 
 import sqlite3
+import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.engine.interfaces import DBAPICursor
 from sqlalchemy.exc import ArgumentError
 
 from roundtable.errors import ConfigError
@@ -15,6 +18,9 @@ CONNECTIONS = 8
 # A process frozen inside a transaction holds its run's row. The server ends that session before
 # the lease runs out, so that another worker can take the run over.
 _IDLE_TRANSACTION_SECONDS = 6
+# Its other connections must have left the line for that row by then. A living process just tries again.
+_LOCK_WAIT_SECONDS = 2
+_SQLITE_WAIT_SECONDS = 10
 _DRIVERS = {"mysql": "mysql+pymysql", "postgres": "postgresql+psycopg", "postgresql": "postgresql+psycopg"}
 _EXAMPLE = "such as mysql+pymysql://user:password@host/name or postgresql://user:password@host/name"
 
@@ -26,6 +32,8 @@ def database_url(settings: Settings) -> URL:
         url = make_url(settings.database_url.get_secret_value())
     except (ArgumentError, ValueError):
         raise ConfigError(f"ROUNDTABLE_DATABASE_URL is not a database URL, {_EXAMPLE}.") from None
+    if "@" in (url.host or ""):  # The rest of the password would be shown as part of the host.
+        raise ConfigError("In ROUNDTABLE_DATABASE_URL, write an @ in the password as %40.")
     return url.set(drivername=_DRIVERS.get(url.get_backend_name(), url.drivername))
 
 
@@ -36,7 +44,7 @@ def open_engine(url: URL) -> Engine:
         case "mysql+pymysql":
             return _server(url, _mysql_options())
         case "postgresql+psycopg":
-            return _server(url, _postgresql_options())
+            return _postgresql(url)
     raise ConfigError(f"ROUNDTABLE_DATABASE_URL must name SQLite, MySQL or PostgreSQL, {_EXAMPLE}.")
 
 
@@ -48,7 +56,8 @@ def _sqlite(url: URL) -> Engine:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise ConfigError(f"Cannot make the folder {folder}: {error.strerror}.") from None
-    engine = create_engine(url, connect_args={"timeout": 10}, pool_size=CONNECTIONS, hide_parameters=True)
+    waiting = {"timeout": _SQLITE_WAIT_SECONDS}
+    engine = create_engine(url, connect_args=waiting, pool_size=CONNECTIONS, hide_parameters=True)
     event.listen(engine, "connect", _prepare_sqlite)
     event.listen(engine, "begin", _begin_sqlite)
     return engine
@@ -56,7 +65,21 @@ def _sqlite(url: URL) -> Engine:
 
 def _prepare_sqlite(connection: sqlite3.Connection, record: object) -> None:
     connection.isolation_level = None  # We say BEGIN ourselves.
-    connection.executescript("PRAGMA journal_mode=WAL; PRAGMA foreign_keys=ON;")
+    connection.execute("PRAGMA foreign_keys=ON")
+    _switch_to_wal(connection)
+
+
+def _switch_to_wal(connection: sqlite3.Connection) -> None:
+    """When two processes switch a new file at once, SQLite fails one of them without waiting."""
+    deadline = time.monotonic() + _SQLITE_WAIT_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
 
 
 def _begin_sqlite(connection: Connection) -> None:
@@ -66,7 +89,7 @@ def _begin_sqlite(connection: Connection) -> None:
 
 
 def _server(url: URL, options: dict[str, Any]) -> Engine:
-    return create_engine(
+    engine = create_engine(
         url,
         connect_args={"connect_timeout": 3, **options},
         isolation_level="READ COMMITTED",
@@ -75,6 +98,14 @@ def _server(url: URL, options: dict[str, Any]) -> Engine:
         pool_use_lifo=True,
         hide_parameters=True,
     )
+    event.listen(engine, "begin", _begin_on_server)
+    return engine
+
+
+def _begin_on_server(connection: Connection) -> None:
+    # A writer must see what the last holder of its lock wrote. A reader sees one moment, as on SQLite.
+    if connection.get_execution_options().get("reads_only"):
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
 
 
 def _mysql_options() -> dict[str, Any]:
@@ -83,10 +114,26 @@ def _mysql_options() -> dict[str, Any]:
     session = ", ".join(f"{name}={_IDLE_TRANSACTION_SECONDS}" for name in timeouts)
     return {
         "charset": "utf8mb4",
-        "init_command": f"SET SESSION time_zone='+00:00', innodb_lock_wait_timeout=15, {session}",
+        "init_command": f"SET SESSION time_zone='+00:00', innodb_lock_wait_timeout={_LOCK_WAIT_SECONDS}, {session}",
     }
 
 
-def _postgresql_options() -> dict[str, Any]:
-    idle = f"idle_in_transaction_session_timeout={_IDLE_TRANSACTION_SECONDS}s"
-    return {"client_encoding": "utf8", "options": f"-c {idle} -c lock_timeout=15s"}
+def _postgresql(url: URL) -> Engine:
+    timeouts = {
+        "idle_in_transaction_session_timeout": _IDLE_TRANSACTION_SECONDS,
+        "tcp_user_timeout": _IDLE_TRANSACTION_SECONDS,  # For a process that froze while being sent a long result.
+        "lock_timeout": _LOCK_WAIT_SECONDS,
+    }
+    ours = [f"-c {name}={seconds}s" for name, seconds in timeouts.items()]
+    options = " ".join([*url.normalized_query.get("options", ()), *ours])
+    engine = _server(url, {"client_encoding": "utf8", "options": options})
+    event.listen(engine, "do_executemany", _one_by_one)
+    engine.dialect.supports_sane_multi_rowcount = False  # The count is now that of the last statement.
+    return engine
+
+
+def _one_by_one(cursor: DBAPICursor, statement: str, batch: Sequence[Any], context: object) -> bool:
+    """psycopg would send a pipeline, and a process frozen in the middle of one is never timed out as idle."""
+    for parameters in batch:
+        cursor.execute(statement, parameters)
+    return True

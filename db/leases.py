@@ -72,9 +72,10 @@ def holds(run: RunRow, lease: Lease) -> bool:
 
 def renew(session: Session, owner: str, run_ids: Collection[str]) -> None:
     """A lapsed lease that no one has taken is renewed too, as after an outage of the database."""
-    ours = (RunRow.id.in_(run_ids), RunRow.lease_owner == owner)
+    # An UPDATE alone would lock the rows in any order, and deadlock with a batch of live text.
+    ours = [run.id for run in runs.lock_all(session, run_ids) if run.lease_owner == owner]
     session.execute(
-        update(RunRow).where(*ours).values(lease_expires=Clock() + LEASE_SECONDS),
+        update(RunRow).where(RunRow.id.in_(ours)).values(lease_expires=Clock() + LEASE_SECONDS),
         execution_options={"synchronize_session": False},
     )
 

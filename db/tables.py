@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated, Any, ClassVar
 from uuid import uuid4
 
-from sqlalchemy import Double, ForeignKey, Index, MetaData, String, UniqueConstraint
+from sqlalchemy import Double, ForeignKey, Index, MetaData, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from db.columns import JsonText, LongText, ShortText, UtcTime, now
@@ -16,13 +16,13 @@ VERSION_TABLE = "roundtable_alembic_version"
 TITLE_CHARS = 200
 SEARCHED_CHARS = 500
 
-Id = Annotated[str, mapped_column(String(64))]
+Id = Annotated[str, mapped_column(ShortText(64))]
 Long = Annotated[str, mapped_column(LongText)]
 Json = Annotated[Any, mapped_column(JsonText)]
 Created = Annotated[datetime, mapped_column(UtcTime, default=now)]
 Updated = Annotated[datetime, mapped_column(UtcTime, default=now, onupdate=now)]
 RunKey = Annotated[
-    str, mapped_column(String(64), ForeignKey("roundtable_runs.id", ondelete="CASCADE"), primary_key=True)
+    str, mapped_column(ShortText(64), ForeignKey("roundtable_runs.id", ondelete="CASCADE"), primary_key=True)
 ]
 
 
@@ -52,11 +52,11 @@ class RunRow(Row):
     )
 
     id: Mapped[Id] = mapped_column(primary_key=True)
-    kind: Mapped[str] = mapped_column(String(16))
+    kind: Mapped[str] = mapped_column(ShortText(16))
     user_id: Mapped[Id]
     name: Mapped[str] = mapped_column(ShortText(TITLE_CHARS))
     request_key: Mapped[Id | None] = mapped_column(index=True)  # A digest of the Idempotency-Key that started it.
-    status: Mapped[Status] = mapped_column(String(16), default="queued")
+    status: Mapped[Status] = mapped_column(ShortText(16), default="queued")
     error: Mapped[Long | None]
     wait_key: Mapped[Id | None]  # Names what it is waiting for, while `awaiting_input`.
     usage: Mapped[Json] = mapped_column(default=dict)  # By agent id.
@@ -93,22 +93,22 @@ class JobRow(Row):
     live_draft_id: Mapped[Id | None] = mapped_column(unique=True)  # Hence one live job a draft.
     intent: Mapped[Long]
     snapshot: Mapped[Json] = mapped_column(deferred=True)
-    orchestration_mode: Mapped[Mode] = mapped_column(String(16))
+    orchestration_mode: Mapped[Mode] = mapped_column(ShortText(16))
     chain_label: Mapped[Json | None]
     coordinator_name: Mapped[Id]
     model: Mapped[Long | None]
     max_cycles: Mapped[int]
     attended: Mapped[bool] = mapped_column(default=False)
 
-    status: Mapped[Status] = mapped_column(String(16), default="queued")
-    phase: Mapped[Phase] = mapped_column(String(16), default="initializing")
+    status: Mapped[Status] = mapped_column(ShortText(16), default="queued")
+    phase: Mapped[Phase] = mapped_column(ShortText(16), default="initializing")
     cycle: Mapped[int] = mapped_column(default=0)
     dispatch_chain: Mapped[Json] = mapped_column(default=list)
     active_agent_id: Mapped[Id | None]
     consensus_percentage: Mapped[int] = mapped_column(default=0)
     pending_clarification: Mapped[Long | None]
     clarification_options: Mapped[Json] = mapped_column(default=list)
-    stop_reason: Mapped[StopReason | None] = mapped_column(String(16))
+    stop_reason: Mapped[StopReason | None] = mapped_column(ShortText(16))
     step3: Mapped[Json | None]
     report: Mapped[Json | None] = mapped_column(deferred=True)
     updated_at: Mapped[Updated]
@@ -151,7 +151,7 @@ class EventRow(Row):
 
     run_id: Mapped[RunKey]
     id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
-    type: Mapped[str] = mapped_column(String(16))
+    type: Mapped[str] = mapped_column(ShortText(16))
     body: Mapped[Long]
 
 

@@ -1,4 +1,7 @@
-"""What migrations are built from. Released migrations depend on these, so only ever add to them."""
+"""What migrations are built from. Released migrations depend on these, so only ever add to them.
+
+MySQL commits each step as it is made, so a step that a killed migration has already made is passed over.
+"""
 
 from typing import Any
 
@@ -10,6 +13,9 @@ ID = sa.String(64)
 WORD = sa.String(16)
 LONG_TEXT = sa.Text().with_variant(mysql.LONGTEXT(), "mysql", "mariadb")
 TIME = sa.DateTime().with_variant(mysql.DATETIME(fsp=6), "mysql", "mariadb")
+
+# So that ids differing in case, accent or a trailing space are distinct. The last is for old servers.
+_EXACT_COLLATIONS = ("utf8mb4_0900_bin", "utf8mb4_nopad_bin", "utf8mb4_bin")
 
 
 def required(name: str, type_: Any, **options: Any) -> sa.Column[Any]:
@@ -29,9 +35,28 @@ def run_key(name: str = "run_id") -> sa.Column[Any]:
 
 
 def create_table(name: str, *parts: Any) -> None:
-    # A binary collation, so that ids differing only in case or accent are not taken for one.
-    op.create_table(name, *parts, mysql_charset="utf8mb4", mysql_collate="utf8mb4_bin")
+    if not _schema().has_table(name):
+        op.create_table(name, *parts, **_table_options())
 
 
 def create_index(table: str, *columns: str) -> None:
-    op.create_index("_".join((table, *columns, "ix")), table, list(columns))
+    name = "_".join((table, *columns, "ix"))
+    if not _schema().has_index(table, name):
+        op.create_index(name, table, list(columns))
+
+
+def add_column(table: str, column: sa.Column[Any]) -> None:
+    if column.name not in {present["name"] for present in _schema().get_columns(table)}:
+        op.add_column(table, column)
+
+
+def _schema() -> sa.Inspector:
+    return sa.inspect(op.get_bind())
+
+
+def _table_options() -> dict[str, Any]:
+    if op.get_bind().dialect.name != "mysql":
+        return {}
+    offered = set(op.get_bind().exec_driver_sql("SHOW COLLATION").scalars())
+    collation = next(name for name in _EXACT_COLLATIONS if name in offered)
+    return {"mysql_engine": "InnoDB", "mysql_charset": "utf8mb4", "mysql_collate": collation}

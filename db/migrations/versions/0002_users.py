@@ -1,9 +1,8 @@
 """Users and their tokens, and the list of flow runs that cleanup removes with a run."""
 
 import sqlalchemy as sa
-from alembic import op
 
-from db.migrations.parts import ID, LONG_TEXT, TIME, create_index, create_table, key, optional, required
+from db.migrations.parts import ID, LONG_TEXT, TIME, add_column, create_index, create_table, key, optional, required
 
 revision = "0002"
 down_revision = "0001"
@@ -18,6 +17,6 @@ def upgrade() -> None:
         required("created_at", TIME),
         sa.UniqueConstraint("token_digest"),
     )
-    op.add_column("roundtable_runs", optional("earlier_flow_run_ids", LONG_TEXT))
+    add_column("roundtable_runs", optional("earlier_flow_run_ids", LONG_TEXT))
     create_index("roundtable_runs", "request_key")
     create_index("roundtable_drafts", "job_id")
