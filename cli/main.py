@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from cli import serving, users
+from cli import commands, jobs, serving, users
 from roundtable.errors import RoundtableError
 from roundtable.offline import stay_offline
 
@@ -15,6 +15,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(commands.app)
+app.add_typer(jobs.app, name="jobs")
 app.add_typer(serving.app)
 app.add_typer(users.app, name="users")
 app.add_typer(serving.db_app, name="db")

@@ -1,0 +1,16 @@
+"""The options that every client command takes."""
+
+from typing import Annotated
+
+import typer
+
+Url = Annotated[
+    str | None,
+    typer.Option(
+        "--url", envvar="ROUNDTABLE_URL", metavar="URL", help="The service's address, if not the one on this home."
+    ),
+]
+Token = Annotated[
+    str | None, typer.Option("--token", envvar="ROUNDTABLE_TOKEN", metavar="TOKEN", help="Your sign-in token.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Put the result on stdout as JSON, and nothing else there.")]

@@ -1,0 +1,85 @@
+"""What `run` was asked for, and the checks that need no service."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from roundtable.agents.chains import Chain, builtin_chains
+from roundtable.errors import ConfigError, InvalidInput, NotFound
+from roundtable.models import local
+from roundtable.models.catalog import ModelSpec, load_catalog
+from roundtable.settings import Settings
+from roundtable.talk.seating import Wishes, set_table
+from roundtable.viewer import LOCAL_USER
+
+
+@dataclass(frozen=True)
+class Order:
+    intent: str
+    seats: tuple[str, ...] = ()
+    chain: str | None = None
+    model: str | None = None
+    max_cycles: int | None = None
+    allow_questions: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.intent.strip():
+            raise InvalidInput("The intent is empty. Say what you want to decide.")
+        if re.search(r"[\ud800-\udfff]", self.intent):
+            raise InvalidInput("The intent holds bytes that are not text in this terminal's encoding.")
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "intent": self.intent,
+            "selectedAgents": self.seats or None,
+            "chain": {"id": self.chain} if self.chain else None,
+            "model": self.model,
+            "maxCycles": self.max_cycles,
+            "allowQuestions": self.allow_questions,
+        }
+
+
+def split_seats(written: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, re.split("[,，、]", written))))
+
+
+def get_ready(settings: Settings, order: Order) -> None:
+    """Refuses what the service would refuse, and only then downloads the local model if it is to speak."""
+    wishes = Wishes(
+        intent=order.intent,
+        seats=order.seats,
+        mode="chain" if order.chain else "recommend",
+        chain=_chain_seats(settings, order.chain, has_seats=bool(order.seats)) if order.chain else (),
+        model=order.model,
+    )
+    if any(model.local for model in _checked_models(settings, wishes)):
+        local.prepare(settings)
+        _checked_models(settings, wishes)  # Only now is it known which languages the model speaks.
+
+
+def _checked_models(settings: Settings, wishes: Wishes) -> list[ModelSpec]:
+    table, catalog = set_table(settings, wishes), load_catalog(settings)
+    models = [catalog.choose(agent.model, table.model) for agent in (table.leader, *table.seats)]
+    if problem := next((model.problem for model in models if model.problem), None):
+        raise ConfigError(problem)
+    return models
+
+
+def _chain_seats(settings: Settings, chain_id: str, *, has_seats: bool) -> tuple[str, ...]:
+    builtin = {chain.id: chain for chain in builtin_chains("en")}
+    chain = builtin.get(chain_id) or _stored_chain(settings, chain_id)
+    if not (chain or has_seats):
+        raise InvalidInput(f"There is no chain {chain_id[:80]!r}. The built-in ones are: {', '.join(builtin)}.")
+    return chain.seats if chain else ()
+
+
+def _stored_chain(settings: Settings, chain_id: str) -> Chain | None:
+    from db import chains, schema
+    from db.inspection import existing_database
+
+    with existing_database(settings) as database, suppress(NotFound):
+        if database:
+            schema.upgrade(database)
+            return database.read_now(chains.get, LOCAL_USER, chain_id)
+    return None

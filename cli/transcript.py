@@ -1,0 +1,66 @@
+"""Prints a job's finished turns, its question, and how it stands."""
+
+from rich.console import Console
+from rich.text import Text
+
+from cli.terminal import clean, one_line, say
+from cli.words import words_for
+from roundtable.views import Bubble, Job
+
+_ROLE_STYLES = {"leader": "bold magenta", "seat": "bold cyan", "user": "bold"}
+_STANCE_STYLES = {"agree": "green", "reserve": "yellow", "object": "red"}
+
+
+def print_heading(console: Console, job: Job) -> None:
+    intent = Text(one_line(job.intent), "bold")
+    intent.truncate(3 * console.width, overflow="ellipsis")
+    console.print(intent, soft_wrap=True)
+    say(console, f"Job {job.id}\n", "dim")
+
+
+def print_turn(console: Console, job: Job, bubble: Bubble) -> None:
+    words = words_for(job)
+    cycle = words["cycle_of"].format(bubble.cycle, job.max_cycles)
+    speaker = Text.assemble((one_line(bubble.name), _ROLE_STYLES[bubble.role]), (f"  {cycle}", "dim"))
+    console.print(speaker, soft_wrap=True)
+    if bubble.task:
+        say(console, f"{words['task']}{words['colon']}{one_line(bubble.task)}", "dim")
+    _print_prose(console, bubble.content)
+    if bubble.truncated:
+        say(console, words["truncated"], "yellow")
+    if position := bubble.position:
+        reason = f"{words['colon']}{one_line(position.reason)}" if position.reason else ""
+        say(console, f"» {words['stance'][position.stance]}{reason}", _STANCE_STYLES[position.stance])
+    say(console)
+
+
+def print_question(console: Console, job: Job) -> None:
+    words = words_for(job)
+    say(console, f"{words['question']}{words['colon']}{job.pending_clarification}", "bold yellow")
+    for number, option in enumerate(job.clarification_options, start=1):
+        say(console, f"  {number}. {one_line(option)}")
+
+
+def print_standing(console: Console, job: Job) -> None:
+    """How the talk ended, or how far it has come, and what it has cost."""
+    words = words_for(job)
+    progress = [
+        words["cycle_of"].format(job.cycle, job.max_cycles),
+        words["consensus"].format(job.consensus_percentage),
+    ]
+    reason = job.stop_reason if job.status == "done" else None
+    say(console, " · ".join([words["ended"][reason] if reason else f"The job is {job.status}", *progress]), "bold")
+    if reason:
+        say(console, words["ending"][reason])
+    if job.error:
+        say(console, job.error, "red")
+    if job.step3 and job.step3.degraded:
+        say(console, f"The report is degraded. {words['degraded']}", "yellow")
+    usage = job.usage
+    cost = words["unpriced"] if usage.cost_usd is None else words["priced"].format(usage.cost_usd)
+    say(console, f"{words['tokens'].format(usage.prompt_tokens, usage.completion_tokens)} {cost}")
+
+
+def _print_prose(console: Console, prose: str) -> None:
+    """A terminal gets it broken between words; a file gets the lines as they were written."""
+    console.print(Text(clean(prose)), soft_wrap=not console.is_terminal)

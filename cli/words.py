@@ -1,0 +1,53 @@
+"""The words that frame a talk in the terminal, in the language of its intent. The rest are the report's."""
+
+from typing import Any
+
+from roundtable.language import Language, language_of
+from roundtable.report.words import words_in
+from roundtable.views import Job
+
+_WORDS: dict[Language, dict[str, Any]] = {
+    "en": {
+        "cycle_of": "Cycle {}/{}",
+        "consensus": "Consensus {}%",
+        "doing": {
+            "queued": "Waiting for a worker",
+            "awaiting_input": "Waiting for an answer",
+            "initializing": "Setting the table",
+            "leader_thinking": "The leader is thinking",
+            "dispatching": "{} is speaking",
+            "report_drawing": "Drawing the report",
+        },
+        "answer": "Your answer: ",
+        "answer_or_number": "Your answer, or an option's number: ",
+        "answered_elsewhere": "That question is no longer being asked.",
+        "tokens": "Tokens: {:,} in, {:,} out.",
+        "priced": "Cost: ${:.4f}.",
+        "unpriced": "Cost: not known.",
+        "saved": "Report: {}",
+    },
+    "zh": {
+        "cycle_of": "第 {}/{} 轮",
+        "consensus": "共识度 {}%",
+        "doing": {
+            "queued": "等待 worker 接手",
+            "awaiting_input": "等待回答",
+            "initializing": "正在安排席位",
+            "leader_thinking": "总控正在思考",
+            "dispatching": "{}正在发言",
+            "report_drawing": "正在撰写报告",
+        },
+        "answer": "你的回答：",
+        "answer_or_number": "你的回答（或选项编号）：",
+        "answered_elsewhere": "这个问题已无需回答。",
+        "tokens": "Token：输入 {:,}，输出 {:,}。",
+        "priced": "费用：${:.4f}。",
+        "unpriced": "费用：未知。",
+        "saved": "报告：{}",
+    },
+}
+
+
+def words_for(job: Job) -> dict[str, Any]:
+    language = language_of(job.intent)
+    return words_in(language) | _WORDS[language]
