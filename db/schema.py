@@ -34,7 +34,10 @@ def upgrade(database: Database, revision: str = "head") -> None:
         config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
         command.upgrade(config, revision)
     except DBAPIError as error:
-        raise database.unavailable(error) from None
+        if error.connection_invalidated or error.statement is None:
+            raise database.unavailable(error) from None
+        cause = str(error.orig).partition("\n")[0]  # It answered, so waiting will not help.
+        raise ConfigError(f"The database at {database.address} could not be migrated: {cause}") from None
 
 
 def require_current(session: Session) -> None:

@@ -169,6 +169,13 @@ def test_options_in_the_url_are_kept_beside_ours(empty_url, empty_database):
     assert empty_database.read_now(table_names) == set()
 
 
+@pytest.mark.engines("postgresql")
+def test_a_database_that_refuses_the_migration_is_not_called_down(empty_url):
+    read_only = f"{empty_url}?options=-cdefault_transaction_read_only%3Don"
+    with opened(read_only) as database, pytest.raises(ConfigError, match=r"could not be migrated: .* read-only"):
+        schema.upgrade(database)
+
+
 def test_a_newer_schema_is_refused(empty_database):
     schema.upgrade(empty_database)
     execute(empty_database, f"UPDATE {VERSION_TABLE} SET version_num = '9999'")
