@@ -36,7 +36,7 @@ class Door:
     def lock_once_empty(self) -> None:
         """Returns with the lock held and every guest gone."""
         if not self._lock_if_empty():
-            note("Another command is using this service. Waiting for it to end; Ctrl-C stops both.")
+            note("Another command is using this service. Waiting for it; Ctrl-C stops the service anyway.")
             while not self._lock_if_empty():
                 time.sleep(_POLL_SECONDS)
 

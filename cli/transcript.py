@@ -44,14 +44,12 @@ def print_question(console: Console, job: Job) -> None:
 def print_standing(console: Console, job: Job) -> None:
     """How the talk ended, or how far it has come, and what it has cost."""
     words = words_for(job)
-    progress = [
-        words["cycle_of"].format(job.cycle, job.max_cycles),
-        words["consensus"].format(job.consensus_percentage),
-    ]
-    reason = job.stop_reason if job.status == "done" else None
-    say(console, " · ".join([words["ended"][reason] if reason else f"The job is {job.status}", *progress]), "bold")
-    if reason:
-        say(console, words["ending"][reason])
+    if job.status == "done" and job.stop_reason:
+        say(console, f"{words['ended'][job.stop_reason]}{words['colon']}{words['ending'][job.stop_reason]}", "bold")
+    else:
+        say(console, f"Status: {job.status}", "bold")
+    cycle = words["cycle_of"].format(job.cycle, job.max_cycles)
+    say(console, f"{cycle} · {words['consensus'].format(job.consensus_percentage)}")
     if job.error:
         say(console, job.error, "red")
     if job.step3 and job.step3.degraded:

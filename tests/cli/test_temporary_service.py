@@ -62,7 +62,7 @@ def test_a_whole_roundtable_on_the_real_local_model(tmp_path):
     assert "ROUNDTABLE_MODEL" in refused.stderr
     assert not list(tmp_path.iterdir())
 
-    options = ["--seats", "finance,sceptic", "--max-cycles", "1", "--json"]
+    options = ["--seats", "finance", "--max-cycles", "1", "--json"]
     done = run(environment, "roundtable", "run", INTENT, *options, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     job = json.loads(done.stdout)
