@@ -1,15 +1,19 @@
 """Refuses a request that is past a limit, before anything is built from it."""
 
+import math
 from typing import Any
 
 from pydantic_core import from_json
 from starlette.datastructures import Headers
+from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from api.errors import problem
 from roundtable.errors import InvalidInput
 from roundtable.limits import MAX_BODY_BYTES, MAX_JSON_DEPTH
+
+_TOO_DEEP = f"JSON is nested {MAX_JSON_DEPTH} deep at most."
 
 
 class BodyGuard:
@@ -19,7 +23,10 @@ class BodyGuard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        body = await _read(scope, receive)
+        try:
+            body = await _read(scope, receive)
+        except ClientDisconnect:
+            return None  # What came of the body may read as a whole request, and must not be acted on.
         if refusal := _refusal(scope, body):
             return await refusal(scope, receive, send)
         unread: list[Message] = [{"type": "http.request", "body": body}]
@@ -37,6 +44,8 @@ async def _read(scope: Scope, receive: Receive) -> bytes | None:
     body = bytearray()
     while len(body) <= MAX_BODY_BYTES:
         message = await receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
         body += message.get("body", b"")
         if not message.get("more_body") and len(body) <= MAX_BODY_BYTES:
             return bytes(body)
@@ -53,18 +62,19 @@ def _refusal(scope: Scope, body: bytes | None) -> Response | None:
 
 
 def _json_fault(body: bytes) -> str | None:
-    too_deep = f"JSON is nested {MAX_JSON_DEPTH} deep at most."
     try:
         # Stricter than the parser behind it: no NaN and no lone surrogate, which could not be stored or sent back.
         value = from_json(body.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
     except ValueError as error:
-        return too_deep if "recursion" in str(error) else f"The body is not JSON in UTF-8: {error}."
-    return too_deep if _is_too_deep(value) else None
+        return _TOO_DEEP if "recursion" in str(error) else f"The body is not JSON in UTF-8: {error}."
+    return _value_fault(value)
 
 
-def _is_too_deep(value: Any) -> bool:
+def _value_fault(value: Any) -> str | None:
     level = [value]
     for _ in range(MAX_JSON_DEPTH):
         containers = (each for each in level if isinstance(each, dict | list))
         level = [child for each in containers for child in (each.values() if isinstance(each, dict) else each)]
-    return any(isinstance(each, dict | list) for each in level)
+        if any(isinstance(each, float) and math.isinf(each) for each in level):
+            return "The body holds a number that is too large."
+    return _TOO_DEEP if any(isinstance(each, dict | list) for each in level) else None

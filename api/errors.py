@@ -1,12 +1,13 @@
 """Every error leaves as `{detail, code}` with a fitting status."""
 
-from http import HTTPStatus
+from http import HTTPMethod, HTTPStatus
 from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
+from starlette.routing import Match
 
 from roundtable import errors
 from roundtable.record import Record
@@ -69,7 +70,14 @@ def _in_words(fault: dict[str, Any]) -> str:
 async def _http(request: Request, error: HTTPException) -> JSONResponse:
     response = problem(error.status_code, error.detail, HTTPStatus(error.status_code).name.lower())
     response.headers.update(error.headers or {})
+    if error.status_code == HTTPStatus.METHOD_NOT_ALLOWED:
+        # Starlette names only the methods of the first route at this path.
+        response.headers["Allow"] = ", ".join(method for method in HTTPMethod if _is_served(request, method))
     return response
+
+
+def _is_served(request: Request, method: str) -> bool:
+    return any(route.matches({**request.scope, "method": method})[0] is Match.FULL for route in request.app.routes)
 
 
 async def _unexpected(request: Request, error: Exception) -> JSONResponse:

@@ -1,9 +1,9 @@
 """Turns a request for a job into a checked order."""
 
 import asyncio
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field, StringConstraints
+from pydantic import BeforeValidator, Field, StringConstraints
 
 from api.parameters import Id
 from api.service import Service
@@ -14,12 +14,20 @@ from roundtable.errors import InvalidInput, NotFound
 from roundtable.language import language_of
 from roundtable.limits import MAX_CYCLES, MAX_SEATS
 from roundtable.record import Record
-from roundtable.talk.seating import Name, SeatChoice, Wishes, Words, set_table
+from roundtable.talk.seating import NO_NUL, Name, SeatChoice, Wishes, Words, set_table
 from roundtable.talk.table import Mode
 from roundtable.viewer import Viewer
 from roundtable.views import ChainLabel
 
-_ThreadId = Annotated[str, StringConstraints(min_length=1, max_length=128)]
+_ThreadId = Annotated[str, StringConstraints(min_length=1, max_length=128), NO_NUL]
+
+
+def _as_choice(given: Any) -> Any:
+    """Read as one type rather than a union, so that a fault is named once and not for each branch."""
+    return given if isinstance(given, dict) else {"agentId": given}
+
+
+_Seat = Annotated[SeatChoice, BeforeValidator(_as_choice, json_schema_input_type=Name | SeatChoice)]
 
 
 class ChainChoice(Record):
@@ -32,7 +40,7 @@ class ChainChoice(Record):
 
 class NewJob(Record):
     intent: Words
-    selected_agents: list[Name | SeatChoice] | None = Field(default=None, max_length=MAX_SEATS)
+    selected_agents: list[_Seat] | None = Field(default=None, max_length=MAX_SEATS)
     draft_id: Id | None = None
     model: Name | None = None
     orchestration_mode: Mode | None = None

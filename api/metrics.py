@@ -38,14 +38,25 @@ class RequestTimer:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         started = time.perf_counter()
+        is_unanswered = scope["type"] == "http"
+
+        def observe(status: int) -> None:
+            nonlocal is_unanswered
+            is_unanswered = False
+            operation = getattr(scope.get("route"), "name", "none")
+            self._seconds.labels(operation, status).observe(time.perf_counter() - started)
 
         async def timed_send(message: Message) -> None:
             if message["type"] == "http.response.start":
-                operation = getattr(scope.get("route"), "name", "none")
-                self._seconds.labels(operation, message["status"]).observe(time.perf_counter() - started)
+                observe(message["status"])
             await send(message)
 
-        await self._app(scope, receive, timed_send)
+        try:
+            await self._app(scope, receive, timed_send)
+        except Exception:
+            if is_unanswered:  # The 500 is sent from outside every middleware.
+                observe(500)
+            raise
 
 
 @router.get("/metrics")

@@ -16,12 +16,12 @@ from roundtable.agents.chains import Chain, builtin_chains
 from roundtable.errors import Conflict
 from roundtable.limits import MAX_SEATS
 from roundtable.record import Record
-from roundtable.talk.seating import Name, known_seat_ids
+from roundtable.talk.seating import NO_NUL, Name, known_seat_ids
 
 router = APIRouter(prefix="/api/roundtable-chains", tags=["chains"])
 
 _Seats = Annotated[list[Name], Field(min_length=1, max_length=MAX_SEATS)]
-_Description = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000)]
+_Description = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000), NO_NUL]
 
 
 class ChainView(Chain):

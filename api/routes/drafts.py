@@ -1,6 +1,5 @@
 """Drafts: the user's history."""
 
-import json
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
@@ -15,6 +14,7 @@ from db import drafts, jobs
 from db.drafts import Draft, DraftSummary, StepData
 from db.tables import TITLE_CHARS
 from roundtable.record import Record
+from roundtable.talk.seating import NO_NUL
 
 router = APIRouter(prefix="/api/roundtable-drafts", tags=["drafts"])
 
@@ -22,15 +22,14 @@ router = APIRouter(prefix="/api/roundtable-drafts", tags=["drafts"])
 class DraftFields(Record):
     """A field left out stays as it is. With no title, a draft is named after `step1.intent`."""
 
-    title: Annotated[str, StringConstraints(strip_whitespace=True, max_length=TITLE_CHARS)] | None = None
+    title: Annotated[str, StringConstraints(strip_whitespace=True, max_length=TITLE_CHARS), NO_NUL] | None = None
     furthest_step: Literal[1, 2, 3] = 1
     step1: StepData | None = None
     step2: StepData | None = None
     step3: StepData | None = None
 
     def given(self) -> dict[str, Any]:
-        # As JSON, so that a number too large for a float is not stored as one that cannot be sent back.
-        return dict(json.loads(self.model_dump_json(by_alias=False, exclude_unset=True)))
+        return self.model_dump(by_alias=False, exclude_unset=True)
 
 
 @router.post("", status_code=201)

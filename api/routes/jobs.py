@@ -49,10 +49,10 @@ async def list_jobs(
     page: ThePage,
     draft_id: Annotated[str | None, Query(alias="draftId")] = None,
     snake_draft_id: Annotated[str | None, Query(alias="draft_id", include_in_schema=False)] = None,
-    status: Status | Literal["all"] | None = None,
+    status: Literal[Status, "all"] | None = None,
 ) -> list[Job]:
     """Newest first. `draftId` alone gives that draft's live job; add `status=all` for all of them."""
-    draft_id = draft_id or snake_draft_id
+    draft_id = snake_draft_id if draft_id is None else draft_id
     statuses = None if status == "all" else (status,) if status else LIVE_STATUSES if draft_id else None
     return await service.database.read(
         jobs.search, viewer, draft_id=draft_id, statuses=statuses, limit=page.limit, offset=page.offset

@@ -5,6 +5,9 @@ from contextlib import aclosing
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Query, Response
+from pydantic import BaseModel, GetJsonSchemaHandler
+from pydantic.json_schema import JsonSchemaValue
+from pydantic_core import CoreSchema
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from api.errors import may_answer
@@ -23,12 +26,32 @@ class _EventStream(EventSourceResponse):
     media_type = "text/event-stream"
 
 
+class _WrittenAsJson:
+    def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> JsonSchemaValue:
+        return {"type": "string", "contentMediaType": "application/json", "contentSchema": handler(schema)}
+
+
+class StreamMessage(BaseModel):
+    """One unnamed server-sent event. Its id is an integer, higher than the one before."""
+
+    id: str
+    data: Annotated[Event, _WrittenAsJson()]
+
+
+_MESSAGES = {
+    "description": "A stream of these messages.",
+    "model": StreamMessage,
+    # FastAPI would put `type: string` beside the model, and nothing could fit both.
+    "content": {_EventStream.media_type: {"schema": {"type": "object"}}},
+}
+
+
 @router.get(
     "/{job_id}/stream",
     response_class=_EventStream,
     status_code=200,
     responses={
-        200: {"model": Event, "description": "Unnamed events with rising ids. Each one's data is this JSON."},
+        200: _MESSAGES,
         204: {"description": "The stream has ended, and nothing follows the id given."},
         **may_answer(404),
     },

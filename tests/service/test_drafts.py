@@ -1,0 +1,66 @@
+from uuid import uuid4
+
+from tests.service.scripts import calls_of, held_at
+from tests.service.shared_state import ids_in, refusal
+from tests.support.clients import DRAFTS
+from tests.support.waiting import until
+
+
+def test_a_draft_is_made_changed_and_deleted(api):
+    step1 = {"intent": "开店？", "any_key": [1, {"deep": None}], "big": 10**30}
+    made = api.ok("POST", DRAFTS, json={"step1": step1})
+    path = f"{DRAFTS}/{made['id']}"
+    assert (made["title"], made["furthestStep"], made["step1"], made["status"]) == ("开店？", 1, step1, None)
+
+    changed = api.ok("PATCH", path, json={"title": "Shop", "furthest_step": 2})
+
+    assert (changed["title"], changed["furthestStep"], changed["furthest_step"]) == ("Shop", 2, 2)
+    assert (changed["step1"], changed["updatedAt"] > made["updatedAt"]) == (step1, True)
+    assert api.ok("GET", path) == changed
+    assert refusal(api.get(f"{path}/report")) == (409, "no_report")
+    assert [api.delete(path).status_code, api.get(path).status_code, api.delete(path).status_code] == [204, 404, 404]
+
+
+def test_drafts_are_searched_by_every_word_of_title_and_intent(api):
+    mark = uuid4().hex
+    bakery = api.ok("POST", DRAFTS, json={"title": f"{mark} Bakery", "step1": {"intent": "第二家店"}})["id"]
+    sale = api.ok("POST", DRAFTS, json={"title": f"{mark} 50% off"})["id"]
+
+    assert ids_in(api, DRAFTS, q=mark) == [sale, bakery]
+    assert ids_in(api, DRAFTS, q=mark, limit=1, offset=1) == [bakery]
+    assert ids_in(api, DRAFTS, q=f"bAKERY {mark}") == ids_in(api, DRAFTS, q=f"{mark} 家店") == [bakery]
+    assert (ids_in(api, DRAFTS, q=f"{mark} %"), ids_in(api, DRAFTS, q=f"{mark} _")) == ([sale], [])
+
+
+def test_a_job_shows_in_its_draft_as_it_goes_and_writes_itself_back(api, provider):
+    provider.script, release = held_at("finance")
+    draft = api.ok("POST", DRAFTS, json={"step2": {"layout": "wide"}})
+    job, path = api.start("Open a stall?", draftId=draft["id"]), f"{DRAFTS}/{draft['id']}"
+    until(lambda: calls_of(provider, "finance"))
+
+    [listed] = api.ok("GET", DRAFTS, params={"limit": 1})
+    assert (listed["status"], listed["jobId"], listed["job_id"]) == ("running", job["id"], job["id"])
+    assert (listed["title"], listed["furthestStep"], "step2" in listed) == ("Open a stall?", 2, False)
+    assert len(api.ok("GET", path)["step2"]["dialogues"]) == 2
+
+    release.set()
+    job, draft = api.wait(job), api.ok("GET", path)
+
+    assert (draft["status"], draft["furthestStep"], draft["step3"]) == ("done", 3, job["step3"])
+    assert draft["step2"] == {"layout": "wide", "dialogues": api.dialogues(job)}
+    assert (job["step3"]["url"], job["step3"]["fileName"]) == (f"{path}/report", "plan-overview.html")
+    saved = api.ok("PATCH", path, json={"step2": {"layout": "narrow"}})
+    assert saved["step2"] == {"layout": "narrow", "dialogues": api.dialogues(job)}
+
+
+def test_deleting_a_draft_cancels_its_job_and_the_call_in_flight(api, prefect, provider):
+    provider.script, _ = held_at("leader")
+    job = api.start()
+    [call] = until(lambda: provider.calls)
+
+    api.ok("DELETE", f"{DRAFTS}/{job['draftId']}")
+
+    assert api.job(job)["status"] == "cancelled"
+    until(lambda: call.aborted, "the call to be aborted")
+    prefect.wait(api.job(job)["flowRunId"], "Cancelled")
+    assert refusal(api.act(job, "retry")) == (404, "not_found")

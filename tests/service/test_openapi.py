@@ -1,0 +1,76 @@
+"""The service keeps to its own OpenAPI document."""
+
+from typing import get_args
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from roundtable.agents.agent import AvatarType
+from roundtable.events import Event
+from tests.service.scripts import held_at, meeting_where
+from tests.service.shared_state import AGENTS, CHAINS, home_files, ids_in
+from tests.support.clients import DRAFTS, JOBS
+from tests.support.meetings import Meeting
+from tests.support.processes import run
+from tests.support.provider import Fail
+
+CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+# The routes whose effects this test can undo. Others would change the shared service for good.
+FUZZED = "^/api/(roundtable-(jobs|drafts|chains)|agents|models|health)(?!/admin)"
+
+
+@pytest.fixture
+def document(api):
+    return api.ok("GET", "/openapi.json")
+
+
+def validator(document, schema):
+    return Draft202012Validator({**schema, "components": document["components"]})
+
+
+def answer_of(document, path, media_type="application/json"):
+    return validator(document, document["paths"][path]["get"]["responses"]["200"]["content"][media_type]["schema"])
+
+
+def test_avatar_types_are_listed(document):
+    for name in ("Node", "AgentView"):
+        assert document["components"]["schemas"][name]["properties"]["avatarType"]["enum"] == list(get_args(AvatarType))
+
+
+def test_every_kind_of_event_and_the_finished_job_fit_their_schemas(api, provider, document):
+    provider.script = meeting_where("finance", Fail(402), meeting=Meeting(questions=["How much?"]))
+    failed = api.wait(api.start(), "awaiting_input")
+    api.act(failed, "resume", answer="Ten")
+    seen = api.all_events(failed)
+    provider.script, release = held_at("finance")
+    job = api.act(failed, "retry").json()
+    with api.events(job, params={"after": 0}) as events:
+        for event in events:
+            seen.append(event)
+            if event["type"] == "delta":
+                release.set()
+
+    answer_of(document, JOBS + "/{job_id}/stream", "text/event-stream").validate({"id": "1", "data": "{}"})
+    data = document["components"]["schemas"]["StreamMessage"]["properties"]["data"]
+    stream = validator(document, data["contentSchema"])
+    assert {event["type"] for event in seen} == {kind.model_fields["type"].default for kind in get_args(Event)}
+    assert [event for event in seen if not stream.is_valid(event)] == []
+    assert not stream.is_valid({"type": "status", "status": "asleep"})
+    answer_of(document, JOBS + "/{job_id}").validate(api.job(job))
+    answer_of(document, JOBS + "/{job_id}/dialogues").validate(api.dialogues(job))
+    answer_of(document, DRAFTS + "/{draft_id}").validate(api.ok("GET", f"{DRAFTS}/{job['draftId']}"))
+
+
+def test_generated_requests_get_only_documented_answers(service, api, provider, tmp_path):
+    provider.script = lambda call: Fail(402)  # So that each job, and its stream, ends at once.
+    agents, chains = api.ok("GET", AGENTS), ids_in(api, CHAINS)
+    options = ["--checks", CHECKS, "--include-path-regex", FUZZED, "--phases", "fuzzing", "--max-examples", "10"]
+    options += ["--seed", "1", "--generation-database", "none", "--suppress-health-check", "all", "--no-shrink"]
+
+    with home_files(service):
+        result = run(service.environment, "schemathesis", "run", f"{service.url}/openapi.json", *options, cwd=tmp_path)
+    for chain_id in set(ids_in(api, CHAINS, limit=1000)) - set(chains):
+        api.ok("DELETE", f"{CHAINS}/{chain_id}")
+
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert api.ok("GET", AGENTS) == agents
