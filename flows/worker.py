@@ -30,7 +30,7 @@ async def _work_until(stop: asyncio.Event, only: UUID | None) -> None:
     await warm_up()
     flows = deployments.flows_by_entrypoint()
     gc.freeze()  # The collector need not walk through the imports ever again.
-    async with this_host() as host:
+    async with this_host(wait_for_database=True) as host:
         worker = WarmWorker(host, flows, alone_command=[sys.executable, "-P", "-m", "flows.worker"])
         await (worker.serve_one(only, stop) if only else worker.serve(stop))
 

@@ -21,8 +21,9 @@ async def leader_turn(talk: Talk, step: LeaderSpeaks) -> int:
         name = f"turn-{talk.next_number}-fault-{attempt}"
         fault = await talk.run.read(results.find, name)
         if fault is None:
-            reply = await _ask(talk, step, faults)
+            reply = Reply()
             try:
+                reply = await _ask(talk, step, faults)
                 reading = read_leader_reply(reply, talk.table, step)
             except UnusableReply as unusable:
                 fault = str(unusable)
@@ -42,4 +43,4 @@ async def _ask(talk: Talk, step: LeaderSpeaks, faults: list[str]) -> Reply:
     try:
         return await ask(talk.run, model, prompt, "leader", leader.id, live_turn=live_turn)
     except IncompleteReply:
-        return Reply()
+        raise UnusableReply("Your reply was empty, or broke off before its end. Give it again.") from None

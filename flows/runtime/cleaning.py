@@ -1,5 +1,8 @@
 """Removes old runs from Prefect and then from our database, so that a failure midway orphans nothing."""
 
+import asyncio
+import time
+from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 
 from db import cleanup
@@ -9,6 +12,7 @@ from roundtable.settings import Settings
 
 MOST_DAYS = 36_500
 _BATCH = 50
+_WIND_UP_SECONDS = 5
 
 
 async def clean_up(
@@ -22,9 +26,23 @@ async def clean_up(
     taken: list[str] = []
     while (batch := await database.read(cleanup.next_batch, ended_before, taken[-1] if taken else "", _BATCH)).run_ids:
         if not dry_run:
-            for flow_run_id in batch.flow_run_ids:
-                await prefect.delete(flow_run_id)
-            await database.write(cleanup.remove_results, batch.run_ids)
-            await database.write(cleanup.remove_runs, batch.run_ids)
+            await _remove(database, prefect, batch)
         taken += batch.run_ids
     return taken
+
+
+async def _remove(database: Database, prefect: Gateway, batch: cleanup.Batch) -> None:
+    await _let_wind_up(prefect, batch.flow_run_ids)
+    for flow_run_id in batch.flow_run_ids:
+        await prefect.delete(flow_run_id)
+    await database.write(cleanup.remove_results, batch.run_ids)
+    await database.write(cleanup.remove_runs, batch.run_ids)
+
+
+async def _let_wind_up(prefect: Gateway, flow_run_ids: Collection[str]) -> None:
+    """A job is done a moment before its flow run attaches the report, which would then stay in Prefect for good."""
+    deadline = time.monotonic() + _WIND_UP_SECONDS
+    while time.monotonic() < deadline:
+        if all(state.is_final() for state in (await prefect.states(flow_run_ids)).values()):
+            return
+        await asyncio.sleep(0.1)

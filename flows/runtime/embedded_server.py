@@ -10,7 +10,7 @@ import uvicorn
 from prefect.server.api.server import create_app
 from prefect.server.database.configurations import AioSqliteConfiguration
 from prefect.server.database.dependencies import set_database_config
-from prefect.settings import get_current_settings
+from prefect.settings import PREFECT_SERVER_API_AUTH_STRING, get_current_settings, temporary_settings
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -40,12 +40,17 @@ class _OwnRequestsOnly:
             await PlainTextResponse(advice, 403)(scope, receive, send)
 
 
+def guarded_app() -> ASGIApp:
+    if get_current_settings().server.api.auth_string:
+        return create_app()
+    with temporary_settings({PREFECT_SERVER_API_AUTH_STRING: None}):  # Prefect would demand an empty one.
+        return _OwnRequestsOnly(create_app())
+
+
 def serve(listener: socket.socket) -> None:
     url = get_current_settings().server.database.connection_url
     if url and url.get_secret_value().startswith("sqlite"):
         set_database_config(OneWriterAtATime(connection_url=url.get_secret_value()))
-    app = create_app()
-    if not get_current_settings().server.api.auth_string:
-        app.add_middleware(_OwnRequestsOnly)
+    app = guarded_app()
     gc.freeze()
     uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run(sockets=[listener])

@@ -18,7 +18,10 @@ class _WarmEngine(AsyncFlowRunEngine[..., Any]):
 
     async def set_state(self, state: State[Any], force: bool = False) -> State[Any]:
         """Only a takeover marks a flow run Crashed: an interrupted coroutine says nothing about its run."""
-        return self.state if state.is_crashed() else await super().set_state(state, force)
+        try:
+            return self.state if state.is_crashed() else await super().set_state(state, force)
+        except ObjectNotFound:  # Else the engine would log it as a fault of the flow, and try again.
+            raise Abort("The flow run was deleted.") from None
 
 
 async def execute(flow: Flow[..., Any], flow_run: FlowRun) -> None:

@@ -2,15 +2,17 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
-from typing import Any, ParamSpec, TypeVar
+from functools import wraps
+from typing import Any, ParamSpec
 
 from prefect import Flow, flow
 from prefect.client.schemas.objects import State
 from prefect.context import FlowRunContext
 from prefect.exceptions import Abort
-from prefect.states import Cancelled
+from prefect.logging import get_run_logger
+from prefect.states import Cancelled, Failed
 
 from db import leases, lifecycle, runs
 from db.database import patiently
@@ -25,7 +27,7 @@ from tasks.cache import result_storage
 from tasks.context import HeldRun, held_run
 
 P = ParamSpec("P")
-R = TypeVar("R")
+Ending = Coroutine[Any, Any, State[None]]
 Work = Callable[[HeldRun], Awaitable[None]]
 
 _PASSED_ON = "The run has passed to another flow run."
@@ -37,9 +39,26 @@ class HandOver(BaseException):
     """The work cannot go on in this flow run. Another will take it up."""
 
 
-def durable_flow(name: str, **options: Any) -> Callable[[Callable[P, R]], Flow[P, R]]:
+def durable_flow(name: str, **options: Any) -> Callable[[Callable[P, Ending]], Flow[P, Ending]]:
     """A flow whose tasks cache their results in our database."""
-    return flow(name=name, result_storage=result_storage(), result_serializer="json", persist_result=False, **options)
+    declare = flow(
+        name=name, result_storage=result_storage(), result_serializer="json", persist_result=False, **options
+    )
+    return lambda body: declare(_failing_plainly(body))
+
+
+def _failing_plainly(body: Callable[P, Ending]) -> Callable[P, Ending]:
+    """Our errors are written for the user, and a traceback would bury them."""
+
+    @wraps(body)
+    async def call(*args: P.args, **kwargs: P.kwargs) -> State[None]:
+        try:
+            return await body(*args, **kwargs)
+        except RoundtableError as error:
+            get_run_logger().error("%s", error)
+            return Failed(message=str(error))
+
+    return call
 
 
 def this_flow_run() -> FlowRunRef:

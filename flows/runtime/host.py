@@ -32,11 +32,12 @@ _host: ContextVar[Host] = ContextVar("host")
 
 
 @asynccontextmanager
-async def this_host() -> AsyncIterator[Host]:
+async def this_host(*, wait_for_database: bool = False) -> AsyncIterator[Host]:
+    """A stock worker's run does not wait for the database: with a wrong URL it would never end, nor say why."""
     if host := _host.get(None):
         yield host
         return
-    async with _open(load_settings()) as host:
+    async with _open(load_settings(), wait_for_database) as host:
         token = _host.set(host)
         try:
             yield host
@@ -45,10 +46,13 @@ async def this_host() -> AsyncIterator[Host]:
 
 
 @asynccontextmanager
-async def _open(settings: Settings) -> AsyncIterator[Host]:
+async def _open(settings: Settings, wait_for_database: bool) -> AsyncIterator[Host]:
     name = f"{socket.gethostname()[:40]}-{os.getpid()}-{token_hex(3)}"
     with closing(Database(settings)) as database:
         keeper, live_text = Keeper(database, name), LiveText(database)
         async with connect() as prefect, keeper.keeping(), running(repeat(live_text.keep_flushing, 0)):
-            await patiently(lambda: database.read(schema.require_current))
+            if wait_for_database:
+                await patiently(lambda: database.read(schema.require_current))
+            else:
+                await database.read(schema.require_current)
             yield Host(name, settings, database, prefect, keeper, live_text)

@@ -4,7 +4,7 @@ import logging
 from typing import Any
 
 from prefect.client.schemas.objects import State
-from prefect.states import Crashed
+from prefect.states import Crashed, Running
 
 from db import leases, recovery
 from db.database import Database
@@ -34,7 +34,7 @@ class Remedies:
             case Action.LAUNCH:
                 await self._launch(run)
             case Action.RESUME if run.flow_run_id and state:
-                await self._prefect.resume(run.flow_run_id, suspended=bool(state.state_details.pause_reschedule))
+                await self._resume(run, run.flow_run_id, state)
             case Action.COLLECT_ANSWER if run.flow_run_id:
                 await self._collect_answer(run, run.flow_run_id)
             case Action.CANCEL:
@@ -68,6 +68,14 @@ class Remedies:
         if old:
             await self._prefect.crash_unfinished_tasks(old)
 
+    async def _resume(self, run: Sighting, flow_run_id: str, state: State[Any]) -> None:
+        suspended = bool(state.state_details.pause_reschedule)
+        if suspended and run.lease == "held":
+            # Someone suspended it in mid-talk. Resuming would start it again, and repeat the call in flight.
+            await self._prefect.propose(flow_run_id, Running())
+        else:
+            await self._prefect.resume(flow_run_id, suspended=suspended)
+
     async def _collect_answer(self, run: Sighting, flow_run_id: str) -> None:
         if run.wait_key and (answer := await self._prefect.answer_given(flow_run_id, run.wait_key)):
             await self._database.write(recovery.answer, run.id, run.wait_key, answer)
@@ -90,5 +98,7 @@ class Remedies:
 
 
 def _cause_of_death(run: Sighting, state: State[Any] | None) -> str:
+    if state and state.is_failed() and state.message:  # Its worker lived, and said why it could not hold it.
+        return f"No worker could take this {run.kind} up, in {run.strikes + 1} tries. {state.message[:500]}"
     last_words = f" Prefect says: {state.message[:300]}" if state and state.is_final() and state.message else ""
     return f"This {run.kind} brought down its worker {run.strikes + 1} times in a row, and was stopped.{last_words}"

@@ -12,6 +12,7 @@ from prefect.flow_runs import apause_flow_run
 from prefect.input import RunInput
 from prefect.input.run_input import keyset_from_paused_state
 from prefect.states import Paused, Suspended
+from pydantic import Field
 
 from db import leases, lifecycle, recovery, runs
 from db.database import patiently
@@ -19,6 +20,7 @@ from flows.runtime.background import running
 from flows.runtime.holding import HandOver, this_flow_run
 from flows.runtime.host import Host, this_host
 from roundtable.errors import Unavailable
+from roundtable.limits import MAX_TEXT_CHARS
 from tasks.context import HeldRun
 
 _NEVER = 100 * 365 * 24 * 3600  # A pause must have a time-out, and a question has none.
@@ -29,7 +31,7 @@ logger = logging.getLogger("roundtable.runtime")
 
 
 class Answer(RunInput):
-    answer: str
+    answer: str = Field(max_length=MAX_TEXT_CHARS)
 
 
 async def wait_for_user(run: HeldRun, question: str) -> None:

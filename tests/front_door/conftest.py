@@ -1,0 +1,32 @@
+import pytest
+
+from tests.front_door.operator import Operator
+from tests.support.meetings import Meeting
+
+
+@pytest.fixture
+def api(service):
+    return service.api
+
+
+@pytest.fixture
+def prefect(service):
+    return service.prefect
+
+
+@pytest.fixture
+def provider(service, shared_provider):
+    return shared_provider
+
+
+@pytest.fixture
+def operator(service):
+    return Operator(service.environment, service.prefect, service.api)
+
+
+@pytest.fixture
+def paused(api, prefect, provider):
+    provider.script = Meeting(questions=["Which city?"])
+    job = api.wait(api.start(), "awaiting_input")
+    prefect.wait(job["flowRunId"], "Paused")
+    return job
