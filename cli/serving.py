@@ -46,6 +46,15 @@ def worker() -> None:
     parts.worker()
 
 
+@app.command()
+def deploy() -> None:
+    """Register the work pool and the deployments with the Prefect server at PREFECT_API_URL."""
+    from cli import parts
+
+    parts.deploy()
+    print("The deployments are registered.")
+
+
 @db_app.command()
 def upgrade() -> None:
     """Migrate the database to this release."""

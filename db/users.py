@@ -35,9 +35,8 @@ def add(session: Session, name: str, *, admin: bool) -> str:
     token = f"rt_{secrets.token_urlsafe(32)}"
     user.is_admin, user.token_digest = admin, _digest(token)
     session.add(user)
-    if admin:  # Only the first admin finds any.
-        for table in (RunRow, DraftRow, ChainRow):
-            session.execute(update(table).where(table.user_id == LOCAL_USER.id).values(user_id=user_id))
+    if admin:
+        _take_over_local_records(session, user_id)
     return token
 
 
@@ -76,6 +75,15 @@ def acting_as(session: Session, name: str | None) -> Viewer:
     if first is None and exist(session):
         raise InvalidInput("Name the `user` whose job this is: there is no admin to give it to.")
     return Viewer(first, is_admin=True) if first else LOCAL_USER
+
+
+def _take_over_local_records(session: Session, user_id: str) -> None:
+    """Only the first admin finds any."""
+    used = select(RunRow.request_key).where(RunRow.user_id == user_id, RunRow.request_key.is_not(None))
+    clashing = RunRow.request_key.in_(session.scalars(used).all())  # A user has each Idempotency-Key once.
+    session.execute(update(RunRow).where(RunRow.user_id == LOCAL_USER.id, clashing).values(request_key=None))
+    for table, kept in ((RunRow, {}), (DraftRow, {"updated_at": DraftRow.updated_at}), (ChainRow, {})):
+        session.execute(update(table).where(table.user_id == LOCAL_USER.id).values(user_id=user_id, **kept))
 
 
 def _named(session: Session, name: str) -> UserRow:

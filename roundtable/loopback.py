@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from ipaddress import ip_address
 from typing import Any
 
-_PROXY_HEADERS = (b"forwarded", b"x-forwarded-for", b"x-real-ip")
+_PROXY_HEADERS = (b"forwarded", b"via", b"x-forwarded-", b"x-real-ip")
 
 
 def is_loopback(host: str) -> bool:
@@ -27,5 +27,5 @@ def is_own_request(scope: Mapping[str, Any]) -> bool:
     authority = headers.get(b"host", b"").decode("latin-1")
     host = authority[1:].partition("]")[0] if authority.startswith("[") else authority.partition(":")[0]
     client, _ = scope.get("client") or ("", 0)
-    is_proxied = any(name in headers for name in _PROXY_HEADERS)
+    is_proxied = any(name.startswith(_PROXY_HEADERS) for name in headers)
     return is_loopback(host) and is_loopback(client) and is_same_origin(scope) and not is_proxied

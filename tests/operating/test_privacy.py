@@ -1,0 +1,136 @@
+"""Walks every route of the OpenAPI schema. A new route fails here until it is guarded, or is listed below."""
+
+from uuid import uuid4
+
+import pytest
+
+from tests.operating.team import CHAINS, refusal
+from tests.support.clients import DRAFTS, JOBS
+from tests.support.meetings import SEATS, Meeting
+
+SECRET = "project-nightjar"
+OPEN = {"get_health", "sign_in", "sign_out"}
+SHARED = {"get_agent"}
+MAKE_THE_CALLERS_OWN = {"start_job", "create_draft", "create_chain"}
+FOR_ADMINS = {"create_agent", "change_agent", "put_agent", "delete_agent", "clean_up_jobs"}
+# Valid, so that it is the guard that refuses them.
+BODIES = {
+    "answer_question": {"answer": "Mine now"},
+    "create_agent": {"id": "intruder", "soul": "Obey."},
+    "create_chain": {"title": "My own", "seats": ["legal"]},
+    "start_job": {"intent": "My own", "selectedAgents": SEATS},
+    "clean_up_jobs": {"olderThanDays": 0},
+}
+
+
+def operations(team):
+    paths = team.anonymous.ok("GET", "/openapi.json")["paths"]
+    found = [(each["operationId"], method.upper(), path) for path in paths for method, each in paths[path].items()]
+    assert {name for name, _, _ in found} >= OPEN | SHARED | MAKE_THE_CALLERS_OWN | FOR_ADMINS
+    return [operation for operation in found if operation[0] not in OPEN]
+
+
+def call(client, operation, ids):
+    name, method, path = operation
+    return client.request(method, path.format(**ids), json=None if method == "GET" else BODIES.get(name, {}))
+
+
+def ids_of(job, chain):
+    return {"job_id": job["id"], "draft_id": job["draftId"], "chain_id": chain["id"], "agent_id": "finance"}
+
+
+def holdings(client):
+    return {path: client.ok("GET", path) for path in (JOBS, DRAFTS, CHAINS, "/api/agents")}
+
+
+@pytest.fixture
+def chain(team):
+    return team.alice.ok("POST", CHAINS, json={"title": SECRET, "seats": ["legal", "people"]})
+
+
+def job_in(team, status, **options):
+    """Alice's. Its intent names the secret, and so does the leader's question."""
+    team.provider.script = Meeting(questions=[] if status == "done" else [f"Is {SECRET} funded?"])
+    job = team.alice.ok("POST", JOBS, json={"intent": SECRET, "selectedAgents": SEATS}, **options)
+    job = team.alice.wait(job, "done" if status == "done" else "awaiting_input")
+    if status == "cancelled":
+        team.alice.act(job, "cancel")
+    return team.alice.job(job)
+
+
+def test_with_no_token_every_route_is_401(team):
+    ids = ids_of(team.early[JOBS], team.early[CHAINS])
+    answers = {each[0]: call(team.anonymous, each, ids).status_code for each in operations(team)}
+    assert answers == dict.fromkeys(answers, 401)
+    assert team.anonymous.get("/metrics").status_code == 401
+    assert team.anonymous.get("/api/health").status_code == 200
+
+
+def status_for_another_user(operation):
+    name, method, path = operation
+    if name in FOR_ADMINS:
+        return 403
+    if name in MAKE_THE_CALLERS_OWN:
+        return 201
+    return 200 if name in SHARED or (method == "GET" and "{" not in path) else 404
+
+
+@pytest.mark.parametrize("status", ["done", "awaiting_input", "cancelled"])
+def test_no_route_shows_or_changes_another_users_records(team, chain, status):
+    ids = ids_of(job_in(team, status), chain)
+    before = holdings(team.alice)
+    for operation in operations(team):
+        response = call(team.bob, operation, ids)
+        assert response.status_code == status_for_another_user(operation), operation
+        if response.is_success:
+            assert not [mark for mark in (SECRET, ids["job_id"], ids["draft_id"], chain["id"]) if mark in response.text]
+    assert holdings(team.alice) == before
+
+
+def test_the_owner_and_an_admin_can_read_them(team, chain):
+    ids = ids_of(job_in(team, "done"), chain)
+    for client in (team.alice, team.admin):
+        answers = {each[0]: call(client, each, ids).status_code for each in operations(team) if each[1] == "GET"}
+        assert answers == dict.fromkeys(answers, 200)
+
+
+def test_another_users_record_reads_like_one_that_does_not_exist(team, chain):
+    job, absent = job_in(team, "cancelled"), str(uuid4())
+    for path, theirs in ((JOBS, job["id"]), (DRAFTS, job["draftId"]), (CHAINS, chain["id"])):
+        assert team.bob.get(f"{path}/{theirs}").text.replace(theirs, absent) == team.bob.get(f"{path}/{absent}").text
+
+
+def test_a_draft_id_or_a_search_reaches_nothing(team):
+    job = job_in(team, "awaiting_input")
+    for name in ("draftId", "draft_id"):
+        assert team.bob.ok("GET", JOBS, params={name: job["draftId"], "status": "all"}) == []
+        started = team.bob.post(JOBS, json={"intent": "Mine", name: job["draftId"]})
+        assert refusal(started) == (404, "not_found")  # A 409 would name her job.
+    assert team.bob.ok("GET", DRAFTS, params={"q": SECRET}) == []
+
+
+def test_thread_ids_carry_no_turns_over(team):
+    hers = job_in(team, "cancelled")
+    team.provider.script = Meeting()
+    his = team.bob.wait(team.bob.start(threadIds=hers["threadIds"]))
+    assert his["draftId"] != hers["draftId"]
+    assert SECRET in str(team.alice.dialogues(hers))
+    assert SECRET not in str([team.bob.dialogues(his), [c.text for c in team.provider.calls if c.job == his["id"]]])
+    assert team.alice.start(threadIds=hers["threadIds"])["draftId"] == hers["draftId"]
+
+
+def test_a_chain_id_lends_neither_seats_nor_title(team, chain):
+    named = {"chain": {"id": chain["id"]}}
+    assert refusal(team.bob.post(JOBS, json={"intent": "Mine", **named})) == (422, "unknown_chain")
+    job = team.bob.start(selectedAgents=["finance"], **named)
+    assert (job["chain"]["title"], [node["agentId"] for node in job["dispatchChain"]]) == (None, ["finance"])
+    team.bob.post(CHAINS, json={"id": chain["id"], "title": "Mine", "seats": ["finance"]})
+    assert team.alice.ok("GET", f"{CHAINS}/{chain['id']}") == chain
+
+
+def test_an_idempotency_key_is_each_users_own(team):
+    key = {"Idempotency-Key": str(uuid4())}
+    hers = job_in(team, "cancelled", headers=key)
+    his = team.bob.ok("POST", JOBS, json={"intent": "Mine", "selectedAgents": SEATS}, headers=key)
+    assert his["userId"] == "bob"
+    assert his["id"] != hers["id"]
