@@ -17,6 +17,12 @@ deployments:
     work_pool:
       name: roundtable
 
+  - name: run
+    description: Makes one short model call for the web app, an intake or a test. Started by the Roundtable API.
+    entrypoint: flows.errand.run
+    work_pool:
+      name: roundtable
+
   - name: daily
     description: Removes jobs that ended more than ROUNDTABLE_RETENTION_DAYS ago.
     entrypoint: flows.cleanup.daily

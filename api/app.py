@@ -6,10 +6,10 @@ from contextlib import asynccontextmanager
 from fastapi import FastAPI
 from prometheus_client import CollectorRegistry
 
-from api import errors, metrics
+from api import errors, metrics, web
 from api.body_guard import BodyGuard
 from api.host_guard import HostGuard
-from api.routes import agents, chains, cleanup, drafts, health, jobs, models, session, stream
+from api.routes import agents, chains, cleanup, drafts, health, intake, jobs, models, session, steering, stream
 from api.service import Service, open_service
 from api.sign_in import SIGNED_IN
 from roundtable.settings import Settings
@@ -35,8 +35,9 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(HostGuard)
     app.state.metrics = CollectorRegistry()
     app.add_middleware(metrics.RequestTimer, registry=app.state.metrics)
-    for module in (jobs, stream, cleanup, drafts, agents, chains, models, metrics):
+    for module in (jobs, steering, stream, cleanup, drafts, intake, agents, chains, models, metrics):
         app.include_router(module.router, dependencies=[SIGNED_IN])
     app.include_router(session.router)
     app.include_router(health.router)
+    web.install(app)
     return app

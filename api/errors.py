@@ -20,6 +20,7 @@ _STATUSES: dict[type[Exception], int] = {
     errors.NotFound: 404,
     errors.Conflict: 409,
     errors.TooMany: 429,
+    errors.UpstreamFault: 502,
     errors.ConfigError: 503,
     errors.Unavailable: 503,
 }

@@ -47,6 +47,7 @@ class NewJob(Record):
     chain: ChainChoice | None = None
     thread_ids: dict[Id, _ThreadId] | None = Field(default=None, max_length=4 * MAX_SEATS)
     coordinator_name: Name | None = None
+    attended: bool = False
     allow_questions: bool = True
     max_cycles: int | None = Field(default=None, ge=1, le=MAX_CYCLES)
 
@@ -70,6 +71,7 @@ async def order_for(service: Service, viewer: Viewer, asked: NewJob, request_key
         chain=ChainLabel(id=chain.id, title=chain.title) if chain else None,
         thread_ids=asked.thread_ids or {},
         request_key=request_key,
+        attended=asked.attended,
     )
 
 

@@ -57,10 +57,20 @@ class Tailer:
                 for event in batch:
                     yield event
 
+    async def catch_up(self, run_id: str, head: Head, after: int) -> AsyncGenerator[StoredEvent]:
+        """As `follow`, but only as far as `head`."""
+        while after < head.last_event_id:
+            batch, after = await self._stored(run_id, after, head.last_event_id)
+            for event in batch:
+                yield event
+
     async def _next_batch(self, run_id: str, feed: _Feed, after: int) -> tuple[list[StoredEvent], int]:
         through = feed.head.last_event_id
         if after >= feed.recent_after:
             return [event for event in feed.recent if event.id > after], through
+        return await self._stored(run_id, after, through)
+
+    async def _stored(self, run_id: str, after: int, through: int) -> tuple[list[StoredEvent], int]:
         batch = await patiently(lambda: self._database.read(events.page, run_id, after, through))
         return batch, batch[-1].id if batch else through
 

@@ -14,12 +14,12 @@ from db.inspection import existing_database
 from roundtable.agents.library import load_library
 from roundtable.config import load_config
 from roundtable.errors import ConfigError, Unavailable
-from roundtable.models.calls import Caller, Prompt
+from roundtable.models.calls import Caller
 from roundtable.models.catalog import Catalog, ModelSpec, load_catalog
 from roundtable.models.local.preparing import _at_hand
+from roundtable.models.trial import hurried, trial_prompt
 from roundtable.settings import Settings
 
-_CALL_SECONDS = 60
 _REAL_MODEL = "For a real model, set ROUNDTABLE_MODEL (such as deepseek/deepseek-v4-pro) and ROUNDTABLE_API_KEY."
 
 
@@ -139,10 +139,6 @@ def _catalog(settings: Settings) -> Catalog | None:
 def _time_a_call(settings: Settings, spec: ModelSpec) -> float:
     from roundtable.models.litellm_client import call_model
 
-    hurried = settings.model_copy(update={"turn_timeout": min(settings.turn_timeout, _CALL_SECONDS)})
-    prompt = Prompt(
-        [{"role": "user", "content": "Reply with the one word: ready"}], max_tokens=16 if spec.small else None
-    )
     started = time.monotonic()
-    asyncio.run(call_model(hurried, spec, prompt, Caller("check", "doctor", "doctor")))
+    asyncio.run(call_model(hurried(settings), spec, trial_prompt(spec), Caller("check", "doctor", "doctor")))
     return time.monotonic() - started

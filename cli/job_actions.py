@@ -65,6 +65,12 @@ class JobActions:
     def answer(self, job_id: str, text: str) -> None:
         self._finish(self._jobs.answer(self._jobs.find(job_id), text), "Answered.")
 
+    def say(self, job_id: str, text: str) -> None:
+        self._finish(self._jobs.say(self._jobs.find(job_id), text), "The next speaker reads it.")
+
+    def conclude(self, job_id: str) -> None:
+        self._finish(self._jobs.conclude(self._jobs.find(job_id)), "The talk closes after the current speaker.")
+
     def cancel(self, job_id: str) -> None:
         self._finish(self._jobs.cancel(self._jobs.find(job_id)), "The job is cancelled.")
 
@@ -88,7 +94,8 @@ class JobActions:
             return
         if result:
             say(stdout(), result)
-        purpose, words = _NEXT_STEPS[job.status]
+        is_held = job.status == "awaiting_input" and not job.pending_clarification
+        purpose, words = ("Draw the report", "conclude {}") if is_held else _NEXT_STEPS[job.status]
         note(f"{purpose}: {self._connection.command('jobs ' + words.format(short_id(job)))}", "dim")
 
 

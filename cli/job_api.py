@@ -67,6 +67,12 @@ class JobApi:
         answer = {"answer": numbered.get(text.strip(), text), "questionId": job.question_id}
         return self._client.fetch(Job, "POST", f"{_JOBS}/{job.id}/resume", json=answer)
 
+    def say(self, job: Job, text: str) -> Job:
+        return self._client.fetch(Job, "POST", f"{_JOBS}/{job.id}/messages", json={"content": text})
+
+    def conclude(self, job: Job) -> Job:
+        return self._client.fetch(Job, "POST", f"{_JOBS}/{job.id}/conclude")
+
     def cancel(self, job: Job) -> Job:
         return self._client.fetch(Job, "POST", f"{_JOBS}/{job.id}/cancel")
 

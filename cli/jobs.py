@@ -63,6 +63,30 @@ def answer(
 
 
 @app.command()
+def say(
+    job_id: JobId,
+    text: Annotated[str, typer.Argument(metavar="MESSAGE", help="Your words.")],
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Speak at the table. The very next speaker reads it."""
+    from cli.job_actions import job_actions
+
+    with job_actions(url, token, as_json=as_json) as actions:
+        actions.say(job_id, text)
+
+
+@app.command()
+def conclude(job_id: JobId, as_json: AsJson = False, url: Url = None, token: Token = None) -> None:
+    """Close the talk after the current speaker, and draw the report."""
+    from cli.job_actions import job_actions
+
+    with job_actions(url, token, as_json=as_json) as actions:
+        actions.conclude(job_id)
+
+
+@app.command()
 def cancel(job_id: JobId, as_json: AsJson = False, url: Url = None, token: Token = None) -> None:
     """Stop a job. Its finished turns are kept."""
     from cli.job_actions import job_actions

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import delete, or_, select, update
 
-from db import runs
+from db import jobs, runs
 from db.database import Session
 from db.tables import DraftRow, ResultRow, RunRow
 
@@ -14,6 +14,7 @@ from db.tables import DraftRow, ResultRow, RunRow
 @dataclass(frozen=True)
 class Batch:
     run_ids: list[str]
+    job_ids: list[str]
     flow_run_ids: set[str]
 
 
@@ -25,7 +26,7 @@ def next_batch(session: Session, ended_before: datetime, after_id: str, size: in
     # A flow run that was retried in Prefect went on to hold a newer job, and goes with that one.
     newer = or_(RunRow.finished_at.is_(None), ~old)
     in_use = session.scalars(select(RunRow.flow_run_id).where(RunRow.flow_run_id.in_(ids), newer))
-    return Batch([row.id for row in rows], ids - set(in_use))
+    return Batch([row.id for row in rows], [row.id for row in rows if row.kind == jobs.KIND], ids - set(in_use))
 
 
 def remove_results(session: Session, run_ids: Collection[str]) -> None:

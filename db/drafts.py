@@ -8,12 +8,13 @@ from sqlalchemy import select
 
 from db import turns
 from db.database import Session
-from db.tables import SEARCHED_CHARS, DraftRow, JobRow, RunRow
+from db.tables import SEARCHED_CHARS, DraftRow, JobRow
 from roundtable.errors import Conflict, NotFound
 from roundtable.record import Record
 from roundtable.report.report import Report
+from roundtable.talk.intake import Round
 from roundtable.viewer import Viewer
-from roundtable.views import FINAL_STATUSES, Bubble, Status
+from roundtable.views import FINAL_STATUSES, Bubble, Phase, Status
 
 _TITLE_FROM_INTENT_CHARS = 60
 
@@ -25,6 +26,7 @@ class DraftSummary(Record):
     title: str
     furthest_step: Literal[1, 2, 3]
     status: Status | None
+    phase: Phase | None
     job_id: str | None
     created_at: datetime
     updated_at: datetime
@@ -47,7 +49,7 @@ class Draft(DraftSummary):
     step3: StepData | None
 
 
-_SUMMARY_FIELDS = [name for name in DraftSummary.model_fields if name != "status"]
+_SUMMARY_FIELDS = [name for name in DraftSummary.model_fields if name not in ("status", "phase")]
 
 
 def title_from(intent: str) -> str:
@@ -81,8 +83,8 @@ def get(session: Session, viewer: Viewer, draft_id: str) -> Draft:
 def search(session: Session, viewer: Viewer, text: str, limit: int, offset: int) -> list[DraftSummary]:
     """One query, with each draft's newest job joined in."""
     query = (
-        select(*(getattr(DraftRow, name) for name in _SUMMARY_FIELDS), RunRow.status)
-        .outerjoin(RunRow, RunRow.id == DraftRow.job_id)
+        select(*(getattr(DraftRow, name) for name in _SUMMARY_FIELDS), JobRow.status, JobRow.phase)
+        .outerjoin(JobRow, JobRow.id == DraftRow.job_id)
         .where(DraftRow.user_id == viewer.id)
         .where(*(DraftRow.searched.contains(word, autoescape=True) for word in text.casefold().split()))
         .order_by(DraftRow.created_at.desc())
@@ -104,6 +106,12 @@ def report(session: Session, viewer: Viewer, draft_id: str) -> Report:
     return Report.model_validate(stored)
 
 
+def keep_intake(session: Session, viewer: Viewer, draft_id: str, rounds: list[Round]) -> None:
+    draft = visible(session, viewer, draft_id, locked=True)
+    intake = [each.model_dump(mode="json") for each in rounds]
+    _assign(draft, {"step1": {**(draft.step1 or {}), "intent": _intent(draft) or rounds[0].message, "intake": intake}})
+
+
 def take_job(draft: DraftRow, job: JobRow) -> None:
     step1 = draft.step1 or {}
     _assign(draft, {"step1": step1 if step1.get("intent") else {**step1, "intent": job.intent}})
@@ -122,9 +130,10 @@ def write_back(session: Session, job: JobRow, dialogues: list[Bubble]) -> None:
 
 
 def _assign(draft: DraftRow, fields: dict[str, Any]) -> None:
-    if "step2" in fields and draft.step2 and "dialogues" in draft.step2:
-        # A client that saves its own part of the step must not wipe what a job wrote there.
-        fields = {**fields, "step2": {"dialogues": draft.step2["dialogues"], **(fields["step2"] or {})}}
+    # A client that saves its own part of a step must not wipe what the service wrote there.
+    for step, ours in (("step1", "intake"), ("step2", "dialogues")):
+        if step in fields and ours in (stored := getattr(draft, step) or {}):
+            fields = {**fields, step: {ours: stored[ours], **(fields[step] or {})}}
     follows_intent = draft.title == title_from(_intent(draft))
     for name, value in fields.items():
         setattr(draft, name, value)
@@ -143,10 +152,11 @@ def _with_dialogues(step2: StepData | None, dialogues: list[Bubble]) -> StepData
 
 
 def _view(session: Session, draft: DraftRow) -> Draft:
-    status = session.scalar(select(RunRow.status).where(RunRow.id == draft.job_id))
+    newest = session.execute(select(JobRow.status, JobRow.phase).where(JobRow.id == draft.job_id)).first()
+    status, phase = newest or (None, None)
     step2 = draft.step2
     # Writing them back at every turn would grow as the square of the talk, so a live job's are read through.
     if draft.job_id and status not in FINAL_STATUSES and (spoken := turns.bubbles(session, draft.job_id)):
         step2 = _with_dialogues(step2, spoken)
     summary = {name: getattr(draft, name) for name in _SUMMARY_FIELDS}
-    return Draft(**summary, status=status, step1=draft.step1, step2=step2, step3=draft.step3)
+    return Draft(**summary, status=status, phase=phase, step1=draft.step1, step2=step2, step3=draft.step3)

@@ -55,5 +55,14 @@ def present_state(session: Session, run: RunRow, *, asking: bool) -> list[Stored
     return [StoredEvent(*row) for row in rows]
 
 
+def transcript(session: Session, run: RunRow) -> list[StoredEvent]:
+    """Every finished turn, and the live text of the one being spoken."""
+    query = select(EventRow.id, EventRow.body).where(EventRow.run_id == run.id, EventRow.id <= run.last_event_id)
+    turns = [StoredEvent(*row) for row in session.execute(query.where(EventRow.type == "dialogue"))]
+    since = max((event.id for event in turns), default=0)
+    live = session.execute(query.where(EventRow.type == "delta", EventRow.id > since)) if run.is_live else ()
+    return turns + [StoredEvent(*row) for row in live]
+
+
 def prune_live_text(session: Session, run_id: str) -> None:
     session.execute(delete(EventRow).where(EventRow.run_id == run_id, EventRow.type == "delta"))

@@ -7,8 +7,12 @@ from db.tables import InboxRow, RunRow
 
 
 def add(session: Session, run: RunRow, content: str, question_id: str | None = None) -> None:
-    count = session.scalars(select(func.count()).where(InboxRow.run_id == run.id)).one()
-    session.add(InboxRow(run_id=run.id, number=count + 1, question_id=question_id, content=content))
+    session.add(InboxRow(run_id=run.id, number=size(session, run.id) + 1, question_id=question_id, content=content))
+
+
+def size(session: Session, run_id: str) -> int:
+    """How many entries it has ever had."""
+    return session.scalars(select(func.count()).where(InboxRow.run_id == run_id)).one()
 
 
 def waiting(session: Session, run_id: str) -> list[InboxRow]:

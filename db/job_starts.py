@@ -24,6 +24,7 @@ class Order:
     chain: ChainLabel | None = None
     thread_ids: Mapping[str, str] = field(default_factory=dict)
     request_key: str | None = None
+    attended: bool = False
 
 
 def start(session: Session, viewer: Viewer, order: Order) -> Job:
@@ -39,7 +40,7 @@ def start(session: Session, viewer: Viewer, order: Order) -> Job:
     return _make(session, draft or drafts.add(session, viewer.id, {}), order, earlier)
 
 
-def retry(session: Session, viewer: Viewer, job_id: str, model: str | None = None) -> Job:
+def retry(session: Session, viewer: Viewer, job_id: str, model: str | None = None, attended: bool | None = None) -> Job:
     earlier = runs.visible(session, viewer, jobs.KIND, job_id)
     if earlier.status not in ("error", "cancelled"):
         raise Conflict(
@@ -52,6 +53,7 @@ def retry(session: Session, viewer: Viewer, job_id: str, model: str | None = Non
         table=table.model_copy(update={"model": model or table.model}),
         chain=job.chain_label and ChainLabel.model_validate(job.chain_label),
         thread_ids=job_threads.of(session, [job_id])[job_id],
+        attended=job.attended if attended is None else attended,
     )
     return _make(session, drafts.visible(session, viewer, job.draft_id, locked=True), order, earlier)
 
@@ -95,6 +97,7 @@ def _job_row(run: RunRow, draft: DraftRow, order: Order) -> JobRow:
         coordinator_name=order.table.leader.id,
         model=order.table.model,
         max_cycles=order.table.max_cycles,
+        attended=order.attended,
     )
 
 

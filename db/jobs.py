@@ -16,7 +16,7 @@ from roundtable.views import Bubble, Job, Status
 
 KIND = "job"
 
-_FROM_RUN = ("id", "user_id", "status", "error", "last_event_id", "created_at")
+_FROM_RUN = ("id", "user_id", "status", "error", "error_code", "last_event_id", "created_at")
 _FROM_JOB = [name for name in Job.model_fields if name not in _FROM_RUN and hasattr(JobRow, name)]
 
 
@@ -60,15 +60,20 @@ def report(session: Session, viewer: Viewer, job_id: str) -> Report:
     return Report.model_validate(session.get_one(JobRow, job_id).report)
 
 
-def open_stream(session: Session, viewer: Viewer, job_id: str, *, with_state: bool) -> tuple[Head, list[StoredEvent]]:
-    """How far the stream has come and, if wanted, the events that tell the state at that point."""
+def open_stream(
+    session: Session, viewer: Viewer, job_id: str, *, with_state: bool, with_transcript: bool = False
+) -> tuple[Head, list[StoredEvent]]:
+    """How far the stream has come and, if wanted, the events that tell the state and the talk at that point."""
     run, job = _rows(session, runs.visible(session, viewer, KIND, job_id))
     state = events.present_state(session, run, asking=job.pending_clarification is not None) if with_state else []
-    return Head(run.last_event_id, ended=not run.is_live), state
+    said = events.transcript(session, run) if with_transcript else []
+    return Head(run.last_event_id, ended=not run.is_live), sorted(state + said)
 
 
 def answer(session: Session, viewer: Viewer, job_id: str, text: str, question_id: str | None) -> Job:
     run = runs.visible(session, viewer, KIND, job_id, locked=True)
+    if run.wait_key and session.get_one(JobRow, run.id).pending_clarification is None:
+        raise Conflict("This job is not asking anything. Conclude it, or send it a message.", code="not_asking")
     lifecycle.answer(session, run, text, question_id)
     return view(session, run)
 
@@ -111,6 +116,7 @@ def _view(run: RunRow, job: JobRow, thread_ids: dict[str, str]) -> Job:
         **{name: getattr(run, name) for name in _FROM_RUN},
         **{name: getattr(job, name) for name in _FROM_JOB},
         chain=job.chain_label,
+        concluding=run.is_live and job.concluded_as is not None,
         question_id=run.wait_key if job.pending_clarification else None,
         thread_ids=thread_ids,
         flow_run_id=run.flow_run_id or run.superseded_flow_run_id,

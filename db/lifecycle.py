@@ -16,15 +16,16 @@ _FOLLOWERS: dict[str, Callable[[Session, RunRow], None]] = {"job": mirror.follow
 def enter(session: Session, run: RunRow, status: Status, *, wait_key: str | None = None) -> None:
     if not run.is_live:
         raise Conflict(f"This {run.kind} has already ended as {run.status}.", code="already_ended")
-    run.status, run.wait_key = status, wait_key
+    run.status, run.wait_key, run.deadline = status, wait_key, None
     if not run.is_live:
         run.finished_at = now()
-    _FOLLOWERS[run.kind](session, run)
+    if follow := _FOLLOWERS.get(run.kind):
+        follow(session, run)
     events.append(session, run, StatusEvent(status=status))
 
 
-def fail(session: Session, run: RunRow, detail: str) -> None:
-    run.error = detail
+def fail(session: Session, run: RunRow, detail: str, code: str = "error") -> None:
+    run.error, run.error_code = detail, code
     enter(session, run, "error")
     events.append(session, run, ErrorEvent(detail=detail))
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from sqlalchemy import func, select
 
+from db.columns import Clock
 from db.database import Session
 from db.tables import RunRow, new_id
 from roundtable.errors import NotFound, TooMany
@@ -57,6 +58,11 @@ def flow_run_id(session: Session, run_id: str) -> str | None:
 def ending(session: Session, run_id: str) -> tuple[Status, str | None]:
     run = session.get_one(RunRow, run_id)
     return run.status, run.error
+
+
+def set_deadline(session: Session, run: RunRow, seconds: float) -> None:
+    """It holds until the run's status next changes."""
+    run.deadline = session.scalars(select(Clock())).one() + seconds
 
 
 def spend(run: RunRow, agent_id: str, usage: Usage) -> None:

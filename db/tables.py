@@ -58,7 +58,9 @@ class RunRow(Row):
     request_key: Mapped[Id | None] = mapped_column(index=True)  # A digest of the Idempotency-Key that started it.
     status: Mapped[Status] = mapped_column(ShortText(16), default="queued")
     error: Mapped[Long | None]
+    error_code: Mapped[Id | None]
     wait_key: Mapped[Id | None]  # Names what it is waiting for, while `awaiting_input`.
+    deadline: Mapped[float | None] = mapped_column(Double)  # When its present status runs out, by `Clock`.
     usage: Mapped[Json] = mapped_column(default=dict)  # By agent id.
 
     flow_run_id: Mapped[Id | None] = mapped_column(index=True)
@@ -99,6 +101,7 @@ class JobRow(Row):
     model: Mapped[Long | None]
     max_cycles: Mapped[int]
     attended: Mapped[bool] = mapped_column(default=False)
+    concluded_as: Mapped[StopReason | None] = mapped_column(ShortText(16))  # Set once the user has called an end.
 
     status: Mapped[Status] = mapped_column(ShortText(16), default="queued")
     phase: Mapped[Phase] = mapped_column(ShortText(16), default="initializing")
@@ -112,6 +115,16 @@ class JobRow(Row):
     step3: Mapped[Json | None]
     report: Mapped[Json | None] = mapped_column(deferred=True)
     updated_at: Mapped[Updated]
+
+
+class ErrandRow(Row):
+    """A short run whose result a request is waiting for."""
+
+    __tablename__ = "roundtable_errands"
+
+    id: Mapped[RunKey]
+    request: Mapped[Json]
+    result: Mapped[Json | None]
 
 
 class JobThreadRow(Row):

@@ -10,12 +10,13 @@ from db import events, inbox, job_threads, lifecycle, mirror, runs, turns
 from db.database import Session
 from db.tables import JobRow, RunRow
 from roundtable.events import ClarificationEvent, DoneEvent
+from roundtable.limits import HOLD_SECONDS
 from roundtable.models.calls import Usage
 from roundtable.report.report import Report
 from roundtable.talk.progress import progress_at
-from roundtable.talk.rules import next_step
+from roundtable.talk.rules import concluding_step, next_step
 from roundtable.talk.speaking import user_says
-from roundtable.talk.steps import AwaitAnswer, Close, Step
+from roundtable.talk.steps import AwaitAnswer, AwaitConfirmation, Close, Step
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Turn
 from roundtable.views import Step3
@@ -43,14 +44,17 @@ def advance(session: Session, run: RunRow, table: Table, known: Sequence[Turn]) 
         turns.add(session, run, talk[-1])
         entry.taken = True
     job = session.get_one(JobRow, run.id)
-    if job.stop_reason:
+    if job.stop_reason and job.phase == "report_drawing":
         return talk, Close(job.stop_reason)
-    step = next_step(table, talk)
+    step = concluding_step(talk, job.concluded_as) if job.concluded_as else next_step(table, talk)
     mirror.show(session, run, job, progress_at(table, talk, step))
+    job.stop_reason = step.reason if isinstance(step, Close) else None
     if isinstance(step, AwaitAnswer):
         _ask(session, run, job, step)
     elif isinstance(step, Close):
-        job.stop_reason = step.reason
+        if job.attended and not job.concluded_as:
+            _hold(session, run, after_turn=len(talk))
+            return talk, AwaitConfirmation()
         mirror.show(session, run, job, replace(mirror.shown(job), phase="report_drawing"))
     return talk, step
 
@@ -75,6 +79,12 @@ def finish(session: Session, run: RunRow, report: Report) -> None:
     mirror.show(session, run, job, replace(mirror.shown(job), phase="report_done"))
     lifecycle.enter(session, run, "done")
     events.append(session, run, DoneEvent(step3=step3))
+
+
+def _hold(session: Session, run: RunRow, after_turn: int) -> None:
+    if run.status != "awaiting_input":
+        lifecycle.enter(session, run, "awaiting_input", wait_key=f"{run.id[:8]}-h{after_turn}")
+        runs.set_deadline(session, run, HOLD_SECONDS)
 
 
 def _ask(session: Session, run: RunRow, job: JobRow, step: AwaitAnswer) -> None:

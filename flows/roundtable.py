@@ -7,7 +7,7 @@ from flows.runtime.holding import durable_flow, hold
 from flows.runtime.host import this_host
 from flows.runtime.waiting import wait_for_user
 from roundtable.talk.seating import Wishes
-from roundtable.talk.steps import AwaitAnswer, Close, LeaderSpeaks, SeatSpeaks
+from roundtable.talk.steps import AwaitAnswer, AwaitConfirmation, Close, LeaderSpeaks, SeatSpeaks
 from tasks.context import HeldRun
 from tasks.leader import leader_turn
 from tasks.recommend import recommend_seats
@@ -15,6 +15,11 @@ from tasks.replay import replay_turn
 from tasks.report import draw_report
 from tasks.seat import seat_turn
 from tasks.talk import Talk
+
+_AT_THE_CLOSE = {
+    "en": "The talk has closed. An answer reopens it; without one, the report is drawn in ten minutes.",
+    "zh": "讨论已结束。在此回复可继续讨论；否则十分钟后自动绘制报告。",
+}
 
 
 async def _roundtable(run: HeldRun) -> None:
@@ -33,6 +38,8 @@ async def _roundtable(run: HeldRun) -> None:
                 await seat_turn(talk, step)
             case AwaitAnswer(question):
                 await wait_for_user(run, question.with_options())
+            case AwaitConfirmation():
+                await wait_for_user(run, _AT_THE_CLOSE[talk.table.language])
             case Close(reason):
                 return await draw_report(talk, reason)
 

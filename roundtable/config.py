@@ -77,19 +77,20 @@ class ModelEntry(_Section):
     def _note_unset_variables(cls, entry: Any, validate: Any) -> Self:
         """A variable that is not set spoils this one model, and not the file."""
         if isinstance(entry, dict):
-            unset = {key: names for key in cls._keys() if (names := _variables_in(entry.get(key)))}
+            unset = {key: names for key in _MODEL_KEYS if (names := _variables_in(entry.get(key)))}
             entry = {key: value for key, value in entry.items() if key not in unset or key in ("name", "model")}
             entry["unset_variables"] = [name for names in unset.values() for name in names]
         validated: Self = validate(entry)
         return validated
 
-    @classmethod
-    def _keys(cls) -> list[str]:
-        keys: list[str] = []
-        for name, field in cls.model_fields.items():
-            alias = field.validation_alias
-            keys += map(str, alias.choices) if isinstance(alias, AliasChoices) else [name]
-        return keys
+
+def spellings_of(field: str) -> list[str]:
+    """The keys under which a model's field may stand in the file."""
+    alias = ModelEntry.model_fields[field].validation_alias
+    return [str(choice) for choice in alias.choices] if isinstance(alias, AliasChoices) else [field]
+
+
+_MODEL_KEYS = [key for field in ModelEntry.model_fields for key in spellings_of(field)]
 
 
 class ToolGroup(_Section):

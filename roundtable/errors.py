@@ -39,6 +39,12 @@ class Unavailable(RoundtableError):
     code = "unavailable"
 
 
+class UpstreamFault(RoundtableError):
+    """A worker could not get an answer from the model; do what the message says."""
+
+    code = "model_error"
+
+
 class DraftBusy(Conflict):
     """Watch the draft's live job, or cancel it."""
 

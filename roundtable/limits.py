@@ -6,4 +6,6 @@ MAX_TEXT_CHARS = 50_000
 MAX_SEATS = 16
 MAX_CYCLES = 8
 MAX_QUESTIONS = 5
+MAX_MESSAGES = 100
+HOLD_SECONDS = 600  # How long an attended job waits at the close.
 MAX_LIVE_JOBS_PER_USER = 200

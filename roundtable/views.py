@@ -93,8 +93,10 @@ class Job(Record):
     chain: ChainLabel | None
     model: str | None
     attended: bool
+    concluding: bool
     stop_reason: StopReason | None
     error: str | None
+    error_code: str | None
     flow_run_id: str | None
     last_event_id: int
     step3: Step3 | None

@@ -24,6 +24,9 @@ class HeldRun:
         self.lease = lease
         self.has_ended = False
 
+    def with_settings(self, settings: Settings) -> "HeldRun":
+        return HeldRun(settings, self.database, self.live_text, self.lease)
+
     async def read(self, work: Callable[Concatenate[Session, str, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await patiently(lambda: self.database.read(work, self.id, *args, **kwargs))
 

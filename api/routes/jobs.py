@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Header, Query, Response
+from pydantic import Field
 
 from api.errors import may_answer
 from api.job_orders import NewJob, order_for
@@ -26,6 +27,7 @@ class Answer(Record):
 
 class Retry(Record):
     model: Name | None = None
+    attended: bool | None = Field(default=None, description="Left out, as the earlier job was.")
 
 
 @router.post("", status_code=201, responses=may_answer(404, 409, 429))
@@ -89,10 +91,11 @@ async def cancel_job(service: TheService, viewer: TheViewer, job_id: str) -> Job
 @router.post("/{job_id}/retry", status_code=201, responses=may_answer(404, 409, 429))
 async def retry_job(service: TheService, viewer: TheViewer, job_id: str, asked: Retry | None = None) -> Job:
     """Makes a new job on the same draft, which goes on from the finished turns."""
-    if model := asked.model if asked else None:
+    asked = asked or Retry()
+    if model := asked.model:
         table = await service.database.read(jobs.table, viewer, job_id)
         refuse_language(load_catalog(service.settings).get(model), table.language)
-    job = await service.database.write(job_starts.retry, viewer, job_id, model)
+    job = await service.database.write(job_starts.retry, viewer, job_id, model, asked.attended)
     await service.tell_prefect(job.id)
     return job
 

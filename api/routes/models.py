@@ -1,13 +1,23 @@
-"""The configured models. Keys never leave the server."""
+"""The configured models. Keys go in, and never come out."""
 
 from fastapi import APIRouter
+from pydantic import Field
 
+from api.errands import run_errand
+from api.errors import may_answer
 from api.parameters import ThePage
 from api.service import TheService
+from api.sign_in import ADMINS_ONLY, TheViewer
+from roundtable.config import load_config
+from roundtable.errands import ModelTestErrand, ModelTestResult
+from roundtable.models import editing
 from roundtable.models.catalog import load_catalog
+from roundtable.models.editing import Label, ModelFields
 from roundtable.record import Record
+from roundtable.settings import Settings
+from roundtable.talk.seating import Name
 
-router = APIRouter(prefix="/api/models", tags=["models"])
+router = APIRouter(prefix="/api", tags=["models"])
 
 
 class ModelView(Record):
@@ -15,22 +25,75 @@ class ModelView(Record):
     model: str
     default: bool
     small: bool
+    english_only: bool
     local: bool
     problem: str | None
+    editable: bool = Field(description="Whether it is in config.yaml, rather than set by the environment.")
+    has_key: bool
+    api_base: str | None = Field(description="For admins alone, and without any password or query.")
 
 
-@router.get("")
-def list_models(service: TheService, page: ThePage) -> list[ModelView]:
+class NewModel(ModelFields):
+    name: Label
+    model: Label
+
+
+class ModelChoice(Record):
+    name: Name
+
+
+@router.get("/models")
+def list_models(service: TheService, viewer: TheViewer, page: ThePage) -> list[ModelView]:
     """The default comes first."""
-    catalog = load_catalog(service.settings)
-    return [
-        ModelView(
+    return page.of(list(_views(service.settings, for_admin=viewer.is_admin).values()))
+
+
+@router.post("/models", dependencies=[ADMINS_ONLY], status_code=201, responses=may_answer(409))
+def add_model(service: TheService, given: NewModel) -> ModelView:
+    """Writes it into config.yaml. It counts from the next call, with no restart."""
+    fields = ModelFields.model_validate(given.model_dump(exclude={"name"}, exclude_unset=True))
+    editing.add_model(service.settings, given.name, fields)
+    return _views(service.settings, for_admin=True)[given.name]
+
+
+@router.patch("/models/{name:path}", dependencies=[ADMINS_ONLY], responses=may_answer(404, 409))
+def change_model(service: TheService, name: str, fields: ModelFields) -> ModelView:
+    editing.change_model(service.settings, name, fields)
+    return _views(service.settings, for_admin=True)[name]
+
+
+@router.delete("/models/{name:path}", dependencies=[ADMINS_ONLY], status_code=204, responses=may_answer(404, 409))
+def remove_model(service: TheService, name: str) -> None:
+    editing.remove_model(service.settings, name)
+
+
+# A model's name may hold slashes, so the test is not beneath it.
+@router.post("/model-tests", dependencies=[ADMINS_ONLY], responses=may_answer(429, 502))
+async def test_model(service: TheService, viewer: TheViewer, given: ModelChoice) -> ModelTestResult:
+    """One short call, made by a worker and not retried."""
+    errand = ModelTestErrand(model=load_catalog(service.settings).get(given.name).name)
+    return ModelTestResult.model_validate(await run_errand(service, viewer, f"Test {given.name}"[:100], errand))
+
+
+def _views(settings: Settings, *, for_admin: bool) -> dict[str, ModelView]:
+    catalog, in_file = load_catalog(settings), {entry.name for entry in load_config(settings).models}
+    return {
+        spec.name: ModelView(
             name=spec.name,
             model=spec.model,
             default=spec is catalog.default,
             small=spec.small,
+            english_only=spec.english_only,
             local=spec.local,
             problem=spec.problem,
+            editable=spec.name in in_file,
+            has_key=spec.api_key is not None,
+            api_base=_without_secrets(spec.api_base) if for_admin and spec.api_base else None,
         )
-        for spec in page.of(catalog.models)
-    ]
+        for spec in catalog.models
+    }
+
+
+def _without_secrets(address: str) -> str:
+    scheme, slashes, rest = address.rpartition("://")
+    return f"{scheme}{slashes}{rest.rpartition('@')[2]}".partition("?")[0]

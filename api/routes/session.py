@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request, Response
 from api.service import TheService
 from api.sign_in import COOKIE, TheViewer, require_own_page
 from db import users
+from flows.runtime.connection import ui_url
 from roundtable.record import Record
 from roundtable.talk.seating import Name
 from roundtable.viewer import LOCAL_USER, Viewer
@@ -22,6 +23,7 @@ class SessionView(Record):
     user_id: str
     admin: bool
     sign_in_enabled: bool
+    prefect_ui_url: str | None
 
 
 @router.get("")
@@ -45,4 +47,6 @@ async def sign_out(response: Response) -> None:
 
 
 def _view(viewer: Viewer) -> SessionView:
-    return SessionView(user_id=viewer.id, admin=viewer.is_admin, sign_in_enabled=viewer != LOCAL_USER)
+    return SessionView(
+        user_id=viewer.id, admin=viewer.is_admin, sign_in_enabled=viewer != LOCAL_USER, prefect_ui_url=ui_url()
+    )

@@ -62,11 +62,15 @@ async def stream_job(
     job_id: str,
     after: Annotated[int | None, Query(ge=0, le=LARGEST_INTEGER)] = None,
     last_event_id: Annotated[int | None, Header(ge=0, le=LARGEST_INTEGER)] = None,
+    transcript: Annotated[bool, Query(description="Open with the talk so far, beside the present state.")] = False,
+    follow: Annotated[bool, Query(description="If false, end once caught up: a poll that holds no connection.")] = True,
 ) -> Response:
     """Sends exactly what followed `Last-Event-ID` or `after`. With neither, opens with the present state."""
     # A browser reconnects to the same address, so the header is the newer of the two.
     seen = after if last_event_id is None else last_event_id
-    head, opening = await service.database.read(jobs.open_stream, viewer, job_id, with_state=seen is None)
+    head, opening = await service.database.read(
+        jobs.open_stream, viewer, job_id, with_state=seen is None, with_transcript=transcript and seen is None
+    )
     if seen is not None and head.ended and seen >= head.last_event_id:
         return Response(status_code=204)
     start = head.last_event_id if seen is None else min(seen, head.last_event_id)
@@ -74,7 +78,8 @@ async def stream_job(
     async def events() -> AsyncIterator[ServerSentEvent]:
         for event in opening:
             yield ServerSentEvent(event.body, id=str(event.id), sep="\n")
-        async with aclosing(service.tailer.follow(job_id, head, start)) as live:
+        following = service.tailer.follow if follow else service.tailer.catch_up
+        async with aclosing(following(job_id, head, start)) as live:
             async for event in live:
                 yield ServerSentEvent(event.body, id=str(event.id), sep="\n")
 

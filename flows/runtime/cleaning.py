@@ -24,10 +24,12 @@ async def clean_up(
     days = settings.retention_days if older_than_days is None else older_than_days
     ended_before = datetime.now(UTC) - timedelta(days=min(days, MOST_DAYS))
     taken: list[str] = []
-    while (batch := await database.read(cleanup.next_batch, ended_before, taken[-1] if taken else "", _BATCH)).run_ids:
+    last_id = ""
+    while (batch := await database.read(cleanup.next_batch, ended_before, last_id, _BATCH)).run_ids:
         if not dry_run:
             await _remove(database, prefect, batch)
-        taken += batch.run_ids
+        taken += batch.job_ids
+        last_id = batch.run_ids[-1]
     return taken
 
 

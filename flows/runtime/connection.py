@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+import httpx
 from prefect.context import AsyncClientContext
 from prefect.settings import (
     PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED,
@@ -17,6 +18,12 @@ from roundtable.errors import ConfigError
 def require_api_url() -> None:
     if not get_current_settings().api.url:
         raise ConfigError("PREFECT_API_URL is not set. Point it at a Prefect server, or use `roundtable up`.")
+
+
+def ui_url() -> str | None:
+    """Where a browser finds the Prefect UI, without any password."""
+    url = get_current_settings().ui_url
+    return url and str(httpx.URL(url).copy_with(userinfo=b"")).rstrip("/")
 
 
 @asynccontextmanager

@@ -93,7 +93,7 @@ async def _work_or_fail(run: HeldRun, work: Work) -> None:
         await work(run)
     except RoundtableError as error:
         logger.warning("%s", error)
-        await run.write(lifecycle.fail, str(error))
+        await run.write(lifecycle.fail, str(error), error.code)
     except Exception as error:
         logger.exception("The run failed unexpectedly.")
         await run.write(lifecycle.fail, f"An unexpected {type(error).__name__}; see the worker's log. Retry to go on.")

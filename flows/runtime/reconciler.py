@@ -10,7 +10,7 @@ from typing import Any
 
 from prefect.client.schemas.objects import State
 
-from db import recovery
+from db import deadlines, recovery
 from db.database import Database
 from db.leases import LEASE_SECONDS
 from db.recovery import Sighting
@@ -68,6 +68,8 @@ class Reconciler:
         """Every unsettled run, since a flow run that is deleted gives no sign."""
         started = time.monotonic()
         self._next_sweep = started + _SWEEP_SECONDS
+        for run_id in await self._database.read(deadlines.passed):
+            await self._database.write(deadlines.fire, run_id)
         runs = await self._database.read(recovery.unsettled)
         self._first_seen = {run.id: self._first_seen[run.id] for run in runs if run.id in self._first_seen}
         await self._reconcile(runs)

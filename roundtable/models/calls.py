@@ -67,8 +67,8 @@ class ModelError(RoundtableError):
 
     code = "model_error"
 
-    def __init__(self, message: str, *, usage: Usage | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, code: str | None = None, *, usage: Usage | None = None) -> None:
+        super().__init__(message, code=code)
         self.usage = usage or Usage()  # What the provider counted for the failed call.
 
 
@@ -79,9 +79,13 @@ class PermanentFault(ModelError):
 class PromptTooLong(PermanentFault):
     """Only a shorter prompt can help."""
 
+    code = "model_prompt_too_long"
+
 
 class PassingFault(ModelError):
     """Ask again: a rate limit, a server's error, a time-out."""
+
+    code = "model_busy"
 
 
 class IncompleteReply(PassingFault):

@@ -62,9 +62,13 @@ def fault_of(spec: ModelSpec, failure: Failure, *, streaming: bool) -> ModelErro
     if streaming and (status is None or status >= 500):
         return IncompleteReply(f"{model} broke off before the end of its reply. Try again.")
     if status is None:
-        return PassingFault(f"{model} could not be reached. Check the network and {_BASE_SETTING}.")
+        return PassingFault(
+            f"{model} could not be reached. Check the network and {_BASE_SETTING}.", "model_unreachable"
+        )
     if status == 402 or (status < 500 and _NO_CREDIT.search(failure.text)):
-        return PermanentFault(f"{model} has no credit left (HTTP {status}). Top up, or use another model.")
+        return PermanentFault(
+            f"{model} has no credit left (HTTP {status}). Top up, or use another model.", "model_credit"
+        )
     if status == 429:
         return PassingFault(f"{model} is over its rate limit (HTTP 429). Try again in a while.")
     if status >= 500 or status in (408, 409, 425, 499):
@@ -79,7 +83,7 @@ def timed_out(spec: ModelSpec, seconds: float) -> ModelError:
 
 
 def missing_key(spec: ModelSpec, variable: str) -> ModelError:
-    return PermanentFault(f"The model {spec.name} has no API key. Set {variable}, {_KEY_SETTING}.")
+    return PermanentFault(f"The model {spec.name} has no API key. Set {variable}, {_KEY_SETTING}.", "model_key")
 
 
 def unknown_provider(spec: ModelSpec) -> ModelError:
@@ -91,18 +95,23 @@ def unknown_provider(spec: ModelSpec) -> ModelError:
 
 def not_an_api(spec: ModelSpec) -> ModelError:
     return PermanentFault(
-        f"The address of the model {spec.name} gave a web page. Check {_BASE_SETTING}: most end in /v1."
+        f"The address of the model {spec.name} gave a web page. Check {_BASE_SETTING}: most end in /v1.",
+        "model_unreachable",
     )
 
 
 def _refusal(model: str, status: int, text: str) -> ModelError:
     http = f"(HTTP {status})"
     if status == 401 or _BAD_KEY.search(text):
-        return PermanentFault(f"{model} refused the API key {http}. Check {_KEY_SETTING}.")
+        return PermanentFault(f"{model} refused the API key {http}. Check {_KEY_SETTING}.", "model_key")
     if status == 403:
-        return PermanentFault(f"{model} denied access {http}. Check that the API key may use it from here.")
+        return PermanentFault(
+            f"{model} denied access {http}. Check that the API key may use it from here.", "model_key"
+        )
     if status == 404 or _NO_SUCH_MODEL.search(text):
-        return PermanentFault(f"{model} was not found {http}. Check {_NAME_SETTING}, and the API base.")
+        return PermanentFault(
+            f"{model} was not found {http}. Check {_NAME_SETTING}, and the API base.", "model_unknown"
+        )
     if status == 413 or _TOO_LONG.search(text):
         return PromptTooLong(
             f"{model} cannot take a prompt this long. "

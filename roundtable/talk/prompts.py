@@ -12,6 +12,7 @@ from datetime import date
 from roundtable.agents.agent import Agent
 from roundtable.models.calls import Json, Prompt
 from roundtable.talk.rendering import render
+from roundtable.talk.rules import user_is_unanswered
 from roundtable.talk.schemas import leader_tools, recommendation_schema, small_leader_schema, tokens_to_fill
 from roundtable.talk.stances import latest_positions, objections
 from roundtable.talk.steps import LeaderSpeaks, SeatSpeaks
@@ -64,7 +65,7 @@ def leader_prompt(
         heard=_heard(turns),
         positions=latest_positions(table, turns),
         objections=objections(table, turns),
-        user_is_unanswered=_user_is_unanswered(turns),
+        user_is_unanswered=user_is_unanswered(turns),
         faults=faults,
     )
     prompt = _spoken_by(table.leader, [*shared_messages(table, turns, today=today, small=small), _user(cue)])
@@ -97,8 +98,3 @@ def _held_to(schema: Json, prompt: Prompt) -> Prompt:
 
 def _heard(turns: Sequence[Turn]) -> set[str]:
     return {turn.agent_id for turn in turns if turn.role == "seat"}
-
-
-def _user_is_unanswered(turns: Sequence[Turn]) -> bool:
-    """Whether the user has spoken since the leader last did."""
-    return next((turn.role for turn in reversed(turns) if turn.role != "seat"), None) == "user"

@@ -23,6 +23,18 @@ def next_step(table: Table, turns: Sequence[Turn]) -> Step:
     return _leader_step(table, turns)
 
 
+def concluding_step(turns: Sequence[Turn], reason: StopReason) -> Step:
+    """Once the user has called an end, only the leader may still speak, and only to read their words."""
+    if user_is_unanswered(turns):
+        return LeaderSpeaks(may_dispatch=False, may_ask=False, may_close=True, cycles_left=0)
+    return Close(reason)
+
+
+def user_is_unanswered(turns: Sequence[Turn]) -> bool:
+    """Whether the user has spoken since the leader last did."""
+    return next((turn.role for turn in reversed(turns) if turn.role != "seat"), None) == "user"
+
+
 def seats_due(table: Table, turns: Sequence[Turn]) -> list[SeatSpeaks]:
     """The seats that are still to speak before the leader does again, in order."""
     decision, since = _last_decision(turns)

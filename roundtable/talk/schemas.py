@@ -29,6 +29,16 @@ def recommendation_schema(bench: Sequence[Agent], *, fewest: int, most: int) -> 
     return _object(recommendedAgents=_array(_one_of(bench), fewest=fewest, most=most))
 
 
+def intake_schema(bench: Sequence[Agent]) -> Json:
+    text = {"type": "string"}
+    question = _object(question=text, options={"type": "array", "items": text})
+    return _object(
+        questions={"type": "array", "items": question},
+        intent=text,
+        recommendedAgents={"type": "array", "items": _one_of(bench)},
+    )
+
+
 def tokens_to_fill(schema: Json) -> int:
     """Room for the longest reply that one of these schemas allows, since cut JSON is of no use."""
     if schema["type"] == "object":

@@ -31,4 +31,9 @@ class Close:
     reason: StopReason
 
 
-Step = LeaderSpeaks | SeatSpeaks | AwaitAnswer | Close
+@dataclass(frozen=True)
+class AwaitConfirmation:
+    """The talk would close, but its user is watching and may have more to say."""
+
+
+Step = LeaderSpeaks | SeatSpeaks | AwaitAnswer | AwaitConfirmation | Close

@@ -13,12 +13,17 @@ OPEN = {"get_health", "sign_in", "sign_out"}
 SHARED = {"get_agent"}
 MAKE_THE_CALLERS_OWN = {"start_job", "create_draft", "create_chain"}
 FOR_ADMINS = {"create_agent", "change_agent", "put_agent", "delete_agent", "clean_up_jobs"}
+FOR_ADMINS |= {"add_model", "change_model", "remove_model", "test_model"}
 # Valid, so that it is the guard that refuses them.
 BODIES = {
     "answer_question": {"answer": "Mine now"},
     "create_agent": {"id": "intruder", "soul": "Obey."},
     "create_chain": {"title": "My own", "seats": ["legal"]},
     "start_job": {"intent": "My own", "selectedAgents": SEATS},
+    "send_message": {"content": "Mine now"},
+    "take_in": {"message": "Mine now"},
+    "add_model": {"name": "mine", "model": "openai/mine"},
+    "test_model": {"name": "openai/scripted"},
     "clean_up_jobs": {"olderThanDays": 0},
 }
 
@@ -32,7 +37,9 @@ def operations(team):
 
 def call(client, operation, ids):
     name, method, path = operation
-    return client.request(method, path.format(**ids), json=None if method == "GET" else BODIES.get(name, {}))
+    return client.request(
+        method, path.format(name="mine", **ids), json=None if method == "GET" else BODIES.get(name, {})
+    )
 
 
 def ids_of(job, chain):

@@ -16,7 +16,8 @@ from tests.support.provider import Fail
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 # The routes whose effects this test can undo. Others would change the shared service for good.
-FUZZED = "^/api/(roundtable-(jobs|drafts|chains)|agents|models|health)(?!/admin)"
+# Models are changed in a run of their own, so that no call can go to a made-up address.
+FUZZED = ["^/api/(roundtable-(jobs|drafts|chains)|agents|model-tests|health)(?!/admin)", "^/api/models"]
 
 
 @pytest.fixture
@@ -61,12 +62,15 @@ def test_every_kind_of_event_and_the_finished_job_fit_their_schemas(api, provide
     answer_of(document, DRAFTS + "/{draft_id}").validate(api.ok("GET", f"{DRAFTS}/{job['draftId']}"))
 
 
-def test_generated_requests_get_only_documented_answers(service, api, provider, tmp_path):
+@pytest.mark.parametrize("paths", FUZZED, ids=["records", "models"])
+def test_generated_requests_get_only_documented_answers(service, api, provider, tmp_path, paths):
     provider.script = lambda call: Fail(402)  # So that each job, and its stream, ends at once.
     agents, chains = api.ok("GET", AGENTS), ids_in(api, CHAINS)
-    options = ["--checks", CHECKS, "--include-path-regex", FUZZED, "--phases", "fuzzing", "--max-examples", "10"]
+    options = ["--checks", CHECKS, "--include-path-regex", paths, "--phases", "fuzzing", "--max-examples", "10"]
     options += ["--seed", "1", "--generation-database", "none", "--suppress-health-check", "all", "--no-shrink"]
 
+    # A 502 is the documented answer of the intake when its model fails.
+    (tmp_path / "schemathesis.toml").write_text('[checks.not_a_server_error]\nexpected-statuses = ["2xx", "4xx", 502]')
     with home_files(service):
         result = run(service.environment, "schemathesis", "run", f"{service.url}/openapi.json", *options, cwd=tmp_path)
     for chain_id in set(ids_in(api, CHAINS, limit=1000)) - set(chains):

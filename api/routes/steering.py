@@ -1,0 +1,48 @@
+"""A user's hand in a talk under way."""
+
+from fastapi import APIRouter
+
+from api.errors import may_answer
+from api.service import TheService
+from api.sign_in import TheViewer
+from db import steering
+from db.steering import Message
+from roundtable.record import Record
+from roundtable.talk.seating import Words
+from roundtable.views import Job
+
+router = APIRouter(prefix="/api/roundtable-jobs", tags=["jobs"])
+
+
+class NewMessage(Record):
+    content: Words
+
+
+@router.post("/{job_id}/messages", status_code=202, responses=may_answer(404, 409, 429))
+async def send_message(service: TheService, viewer: TheViewer, job_id: str, given: NewMessage) -> Job:
+    """The very next speaker reads it, and the leader reads it before closing. It reopens a talk held at its close."""
+    job = await service.database.write(steering.say, viewer, job_id, given.content)
+    await service.tell_prefect(job.id)
+    return job
+
+
+@router.get("/{job_id}/messages", responses=may_answer(404))
+async def list_unread_messages(service: TheService, viewer: TheViewer, job_id: str) -> list[Message]:
+    """The user's words that have not yet become turns, oldest first."""
+    return await service.database.read(steering.unread, viewer, job_id)
+
+
+@router.post("/{job_id}/conclude", status_code=202, responses=may_answer(404, 409))
+async def conclude_job(service: TheService, viewer: TheViewer, job_id: str) -> Job:
+    """Closes after the current speaker, and draws the report. A question that is waiting goes unanswered."""
+    job = await service.database.write(steering.conclude, viewer, job_id)
+    await service.tell_prefect(job.id)
+    return job
+
+
+@router.post("/{job_id}/background", responses=may_answer(404, 409))
+async def send_to_background(service: TheService, viewer: TheViewer, job_id: str) -> Job:
+    """Makes an attended job run through to its report by itself. It still waits for the answer to a question."""
+    job = await service.database.write(steering.send_to_background, viewer, job_id)
+    await service.tell_prefect(job.id)
+    return job

@@ -1,0 +1,45 @@
+"""Stores errands and their results."""
+
+from typing import Any
+
+from db import events, lifecycle, runs
+from db.database import Session
+from db.events import Head
+from db.tables import ErrandRow, RunRow
+from roundtable.errands import ERRAND, Errand
+from roundtable.errors import UpstreamFault
+from roundtable.events import StatusEvent
+
+KIND = "errand"
+_QUEUE_SECONDS = 60  # A stock worker takes a quarter of this to start a run.
+
+
+def start(session: Session, user_id: str, name: str, errand: Errand) -> tuple[str, Head]:
+    run = runs.create(session, kind=KIND, user_id=user_id, name=name, request_key=None)
+    session.add(ErrandRow(id=run.id, request=errand.model_dump(mode="json")))
+    events.append(session, run, StatusEvent(status="queued"))
+    runs.set_deadline(session, run, _QUEUE_SECONDS)
+    return run.id, Head(run.last_event_id, ended=False)
+
+
+def load(session: Session, run_id: str) -> Errand:
+    return ERRAND.validate_python(session.get_one(ErrandRow, run_id).request)
+
+
+def finish(session: Session, run: RunRow, outcome: dict[str, Any]) -> None:
+    session.get_one(ErrandRow, run.id).result = outcome
+    lifecycle.enter(session, run, "done")
+
+
+def give_up(session: Session, run: RunRow) -> None:
+    lifecycle.fail(session, run, f"No worker took this up in {_QUEUE_SECONDS} seconds. Try `roundtable doctor`.")
+
+
+def result(session: Session, run_id: str) -> Any:
+    """Of one that has ended."""
+    run = session.get(RunRow, run_id)
+    if run is None or run.status == "cancelled":
+        raise UpstreamFault("The call was cancelled before it was answered.")
+    if run.error:
+        raise UpstreamFault(run.error, code=run.error_code)
+    return session.get_one(ErrandRow, run_id).result
