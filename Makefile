@@ -1,6 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+NODE_READY := web/node_modules/.ready
+APP := api/static/index.html
+# Without Node everything but the web app works.
+APP_IF_NODE := $(if $(shell command -v npm),$(APP))
 
 # Read by the shell as one word, so that quotes and dollar signs in it stay text.
 INTENT ?= We are a team of five with twelve months of cash. Should we build a mobile app now, or improve our web product first?
@@ -12,21 +16,30 @@ export INTENT
 run: $(READY)
 	@$(BIN)/roundtable run -- "$$INTENT"
 
-up: $(READY)
+up: $(READY) $(APP_IF_NODE)
 	@$(BIN)/roundtable up
 
-test: $(READY)
+test: $(READY) $(APP_IF_NODE)
 	$(BIN)/pytest
 
-check: $(READY)
+check: $(READY) $(NODE_READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m api.openapi > web/openapi.json
+	cd web && npm run --silent types && npm run --silent check
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --group dev --output-file requirements.lock
+
+$(NODE_READY): web/package-lock.json
+	cd web && npm ci --ignore-scripts
+	@touch $@
+
+$(APP): $(NODE_READY) web/index.html web/vite.config.ts $(shell find web/src -type f ! -name schema.d.ts)
+	cd web && npm run --silent build
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv

@@ -1,0 +1,30 @@
+import { useMutation } from "@tanstack/react-query";
+import { api, hasCode, ofJob, ok } from "./client";
+import { refresh } from "./queries";
+
+const JOB = "/api/roundtable-jobs/{job_id}";
+
+function useAction<Given = void>(mutationFn: (given: Given) => Promise<unknown>) {
+  return useMutation({ mutationFn, onSettled: () => refresh("job", "draft", "drafts", "messages") });
+}
+
+/** Another tab got there first, and its job is the one to watch. */
+export function joinRunningJob(error: unknown) {
+  if (!hasCode(error, "job_in_progress", "key_reused")) throw error;
+}
+
+export function useJobActions(id: string) {
+  const job = ofJob(id);
+  return {
+    answer: useAction((body: { answer: string; questionId: string }) =>
+      ok(api.POST(`${JOB}/resume`, { ...job, body })),
+    ),
+    say: useAction((content: string) => ok(api.POST(`${JOB}/messages`, { ...job, body: { content } }))),
+    conclude: useAction(() => ok(api.POST(`${JOB}/conclude`, job))),
+    background: useAction(() => ok(api.POST(`${JOB}/background`, job))),
+    cancel: useAction(() => ok(api.POST(`${JOB}/cancel`, job))),
+    retry: useAction((model: string | null) =>
+      ok(api.POST(`${JOB}/retry`, { ...job, body: { model, attended: true } })).catch(joinRunningJob),
+    ),
+  };
+}

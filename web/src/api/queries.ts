@@ -1,0 +1,90 @@
+import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
+import { language } from "../i18n";
+import { api, hasCode, ofDraft, ofJob, ok } from "./client";
+import { queryClient } from "./queryClient";
+import { isLive } from "./types";
+
+const ALL = 1000;
+const POLL_MS = 4000;
+const SETTLED_MS = 30_000;
+
+export function refresh(...nouns: ("drafts" | "draft" | "job" | "messages" | "agents" | "chains" | "models")[]) {
+  return Promise.all(nouns.map((noun) => queryClient.invalidateQueries({ queryKey: [noun] })));
+}
+
+/** Null while the user has yet to sign in. */
+export function useSession() {
+  return useQuery({
+    queryKey: ["session"],
+    queryFn: () =>
+      ok(api.GET("/api/session")).catch((error) => (hasCode(error, "sign_in_needed") ? null : Promise.reject(error))),
+    staleTime: SETTLED_MS,
+    refetchInterval: ({ state }) => (state.error ? POLL_MS : false),
+  });
+}
+
+/** The newest drafts. They are polled while one is live, in a hidden tab too, for the sake of its title. */
+export function useRecentDrafts() {
+  return useQuery({
+    queryKey: ["drafts", "recent"],
+    queryFn: () => ok(api.GET("/api/roundtable-drafts")),
+    refetchInterval: ({ state }) => (state.data?.some((draft) => isLive(draft.status)) ? POLL_MS : false),
+    refetchIntervalInBackground: true,
+  });
+}
+
+export function useDraftSearch(q: string, limit: number) {
+  return useQuery({
+    queryKey: ["drafts", { q, limit }],
+    queryFn: ({ signal }) => ok(api.GET("/api/roundtable-drafts", { params: { query: { q, limit } }, signal })),
+    placeholderData: keepPreviousData,
+    refetchInterval: 1500,
+  });
+}
+
+export function useDraft(id: string | undefined) {
+  return useQuery({
+    queryKey: ["draft", id],
+    queryFn: id ? () => ok(api.GET("/api/roundtable-drafts/{draft_id}", ofDraft(id))) : skipToken,
+    gcTime: 1000, // Step 1 starts from what it is first given, which must not be an old copy.
+  });
+}
+
+export function useJob(id: string) {
+  return useQuery({ queryKey: ["job", id], queryFn: () => ok(api.GET("/api/roundtable-jobs/{job_id}", ofJob(id))) });
+}
+
+/** Keyed by how many have been read, so that a message is never shown both as waiting and as a turn. */
+export function useUnreadMessages(id: string, read: number) {
+  return useQuery({
+    queryKey: ["messages", id, read],
+    queryFn: () => ok(api.GET("/api/roundtable-jobs/{job_id}/messages", ofJob(id))),
+  });
+}
+
+function useListOptions() {
+  const query = { language: language.use(), limit: ALL };
+  return { query, shared: { staleTime: SETTLED_MS, placeholderData: keepPreviousData } };
+}
+
+export function useAgents() {
+  const { query, shared } = useListOptions();
+  const queryFn = () => ok(api.GET("/api/agents", { params: { query } }));
+  return useQuery({ queryKey: ["agents", query], queryFn, ...shared });
+}
+
+/** The agents that can take a seat. */
+export function useBench() {
+  return useAgents().data?.filter((agent) => agent.kind === "seat" && !agent.error) ?? [];
+}
+
+export function useChains() {
+  const { query, shared } = useListOptions();
+  const queryFn = () => ok(api.GET("/api/roundtable-chains", { params: { query } }));
+  return useQuery({ queryKey: ["chains", query], queryFn, ...shared });
+}
+
+export function useModels() {
+  const queryFn = () => ok(api.GET("/api/models", { params: { query: { limit: ALL } } }));
+  return useQuery({ queryKey: ["models"], queryFn, staleTime: SETTLED_MS });
+}

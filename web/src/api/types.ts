@@ -1,0 +1,30 @@
+import type { components } from "./schema";
+
+type Schemas = components["schemas"];
+
+export type Agent = Schemas["AgentView"];
+export type AvatarType = Agent["avatarType"];
+export type Bubble = Schemas["Bubble"];
+export type Chain = Schemas["ChainView"];
+export type ChainNode = Schemas["Node"];
+export type Draft = Schemas["Draft"];
+export type DraftSummary = Schemas["DraftSummary"];
+export type Intake = Schemas["Intake"];
+export type Job = Schemas["Job"];
+export type Model = Schemas["ModelView"];
+export type Phase = Job["phase"];
+export type Position = Schemas["Position"];
+export type Question = Schemas["ClarificationEvent"];
+export type Status = Job["status"];
+export type Step3 = Schemas["Step3"];
+export type StopReason = NonNullable<Job["stopReason"]>;
+export type JobEvent = Schemas[Extract<keyof Schemas, `${string}Event`>];
+
+export function isLive(status: Status | null | undefined): boolean {
+  return status === "queued" || status === "running" || status === "awaiting_input";
+}
+
+/** An attended job that waits at its close, rather than on a question. */
+export function isHeld({ status, phase }: { status?: Status | null; phase?: Phase | null }): boolean {
+  return status === "awaiting_input" && phase === "consensus";
+}

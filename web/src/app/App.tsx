@@ -1,0 +1,73 @@
+import { Component, type ReactNode, useEffect } from "react";
+import { Redirect, useRoute } from "wouter";
+import { useModels, useSession } from "../api/queries";
+import { OpenChainDialog } from "../chain/ChainDialog";
+import { Workspace } from "../draft/Workspace";
+import { useWords } from "../i18n";
+import { needsFirstModel, welcome } from "../settings/firstVisit";
+import { SettingsPage } from "../settings/SettingsPage";
+import { Button } from "../ui/Button";
+import { Awaited, Centered } from "../ui/Notice";
+import { Toasts } from "../ui/toasts";
+import { Header } from "./Header";
+import { SignIn } from "./SignIn";
+import { useTabTitle } from "./title";
+
+export function App() {
+  const { locale } = useWords();
+  const session = useSession();
+  useEffect(() => {
+    document.documentElement.lang = locale;
+  }, [locale]);
+  return (
+    <div className="flex min-h-dvh flex-col">
+      <Header signedIn={Boolean(session.data)} />
+      <main id="content" tabIndex={-1} className="flex flex-1 flex-col outline-none">
+        <LastResort>
+          {session.data ? <Pages /> : session.data === null ? <SignIn /> : <Awaited query={session} />}
+        </LastResort>
+      </main>
+      <Toasts />
+    </div>
+  );
+}
+
+function Pages() {
+  useTabTitle();
+  return (
+    <>
+      <Page />
+      <OpenChainDialog />
+    </>
+  );
+}
+
+function Page() {
+  const [, settings] = useRoute("/settings/:tab?");
+  const [, draft] = useRoute("/drafts/:id/:step?");
+  const models = useModels();
+  const isAdmin = useSession().data?.admin;
+  const isFirstVisit = welcome.use() === "unseen";
+  if (settings) return <SettingsPage tab={settings.tab} />;
+  if (!draft && isAdmin && isFirstVisit) {
+    if (!models.isFetched) return <Awaited />;
+    if (needsFirstModel(models.data)) return <Redirect to="/settings/models" replace />;
+  }
+  return <Workspace draftId={draft?.id} step={draft?.step} />;
+}
+
+class LastResort extends Component<{ children: ReactNode }> {
+  state = { failed: false };
+  static getDerivedStateFromError = () => ({ failed: true });
+  render = () => (this.state.failed ? <Crashed /> : this.props.children);
+}
+
+function Crashed() {
+  const { common } = useWords();
+  return (
+    <Centered>
+      <p role="alert">{common.crashed}</p>
+      <Button onClick={() => location.reload()}>{common.tryAgain}</Button>
+    </Centered>
+  );
+}

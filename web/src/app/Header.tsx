@@ -1,0 +1,58 @@
+import clsx from "clsx";
+import { Moon, Plus, Settings, Sun } from "lucide-react";
+import { Link } from "wouter";
+import { HistoryMenu } from "../history/HistoryMenu";
+import { language, useWords } from "../i18n";
+import { Button, buttonClass, IconButton, iconButtonClass } from "../ui/Button";
+import mark from "./mark.svg";
+import { isDark, theme } from "./theme";
+
+export function Header({ signedIn }: { signedIn: boolean }) {
+  const { product, header } = useWords();
+  const other = language.use() === "zh" ? "en" : "zh";
+  const dark = isDark.use();
+  return (
+    <header className="sticky top-0 z-30 border-b bg-paper">
+      <a
+        href="#content"
+        className="absolute top-2 left-2 z-10 -translate-y-20 rounded-lg bg-card px-3 py-2 focus:translate-y-0"
+      >
+        {header.skip}
+      </a>
+      <div className="mx-auto flex h-14 max-w-6xl items-center gap-0.5 px-3 sm:gap-1 sm:px-6">
+        <Link
+          href="/"
+          className="mr-auto flex items-center gap-2.5 rounded-lg font-semibold text-[17px] tracking-tight"
+        >
+          <img src={mark} alt="" className="size-7" />
+          <span className="max-[26rem]:sr-only">{product}</span>
+        </Link>
+        {signedIn && (
+          <>
+            <Link href="/" className={clsx(buttonClass("quiet"), "max-sm:px-2.5")}>
+              <Plus size={17} />
+              <span className="max-sm:sr-only">{header.new}</span>
+            </Link>
+            <HistoryMenu />
+            <Link
+              href="/settings/seats"
+              aria-label={header.settings}
+              title={header.settings}
+              className={iconButtonClass()}
+            >
+              <Settings size={17} />
+            </Link>
+          </>
+        )}
+        <Button look="quiet" lang={other} className="px-2!" onClick={() => language.set(other)}>
+          {header.otherLanguage}
+        </Button>
+        <IconButton
+          icon={dark ? Sun : Moon}
+          label={dark ? header.toLight : header.toDark}
+          onClick={() => theme.set(dark ? "light" : "dark")}
+        />
+      </div>
+    </header>
+  );
+}

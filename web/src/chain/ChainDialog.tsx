@@ -1,0 +1,111 @@
+import { Eye, Square } from "lucide-react";
+import { useLocation } from "wouter";
+import { useJobActions } from "../api/jobActions";
+import { useJob } from "../api/queries";
+import { isLive } from "../api/types";
+import { draftPath } from "../app/paths";
+import { useWords } from "../i18n";
+import { createStore } from "../lib/store";
+import { ConnectionNotice } from "../live/ConnectionNotice";
+import { StatusLine } from "../live/StatusLine";
+import { spokenSoFar, type Talk } from "../live/talk";
+import { useTalk } from "../live/useTalk";
+import { QuestionCard } from "../table/QuestionCard";
+import { Button } from "../ui/Button";
+import { Dialog, DialogFooter } from "../ui/Dialog";
+import { Awaited, Fault, Notice } from "../ui/Notice";
+import { ChainDiagram } from "./ChainDiagram";
+import { stagesOf } from "./stages";
+
+interface Watched {
+  draftId: string;
+  jobId: string;
+  title: string;
+}
+
+const GLIMPSE_CHARACTERS = 160;
+
+const watched = createStore<Watched | null>(null);
+export const openChain = (job: Watched) => watched.set(job);
+const close = () => watched.set(null);
+
+export function OpenChainDialog() {
+  const now = watched.use();
+  return now && <ChainDialog key={now.jobId} {...now} />;
+}
+
+function ChainDialog({ draftId, jobId, title }: Watched) {
+  const words = useWords();
+  const [, navigate] = useLocation();
+  const talk = useTalk(jobId);
+  const job = useJob(jobId).data;
+  const { cancel } = useJobActions(jobId);
+  const { status, question } = talk;
+  function view() {
+    close();
+    navigate(draftPath(draftId, 2));
+  }
+  return (
+    <Dialog size="large" title={title || words.history.untitled} subtitle={<Phase talk={talk} />} onClose={close}>
+      <div className="flex min-h-0 flex-col overflow-y-auto border-t bg-paper">
+        {status ? <ChainDiagram stages={stagesOf(talk, words.chain)} /> : <Awaited />}
+        <div className="mx-auto min-h-20 w-full max-w-2xl flex-none space-y-3 px-4 pb-6">
+          <ConnectionNotice talk={talk} />
+          {question ? (
+            <QuestionCard key={question.questionId} jobId={jobId} question={question} />
+          ) : talk.error ? (
+            <Notice tone="bad">
+              <Fault code={job?.errorCode} detail={talk.error} />
+            </Notice>
+          ) : (
+            <Glimpse talk={talk} closing={job?.stopReason && words.stopReason[job.stopReason]} />
+          )}
+        </div>
+      </div>
+      <DialogFooter>
+        <p className="mr-auto flex items-center gap-4 text-sm">
+          {job && (
+            <span className="whitespace-nowrap text-muted tabular-nums">
+              {words.table.cycle(talk.cycle, job.maxCycles)}
+            </span>
+          )}
+          <span role="status" className="flex">
+            {status && <StatusLine status={status} phase={talk.phase} asking={words.status.waiting} />}
+          </span>
+        </p>
+        <div className="flex gap-2">
+          {isLive(status) && (
+            <Button icon={Square} busy={cancel.isPending} onClick={() => cancel.mutate()}>
+              {words.chain.stop}
+            </Button>
+          )}
+          <Button look="primary" icon={Eye} onClick={view}>
+            {words.chain.view}
+          </Button>
+        </div>
+      </DialogFooter>
+    </Dialog>
+  );
+}
+
+function Phase({ talk: { status, phase, question, consensus } }: { talk: Talk }) {
+  const words = useWords();
+  if (!status) return words.common.loading;
+  const stopped = { queued: words.status.queued, error: words.table.failed, cancelled: words.table.stopped };
+  const now = question ? words.table.asks : (stopped[status as keyof typeof stopped] ?? words.phase[phase]);
+  return `${now} · ${words.table.consensus} ${consensus}%`;
+}
+
+/** The last few words spoken, or why the talk closed. */
+function Glimpse({ talk, closing }: { talk: Talk; closing?: string | null }) {
+  const said = spokenSoFar(talk) || talk.bubbles.at(-1)?.content || "";
+  const tail = said
+    .slice(-4 * GLIMPSE_CHARACTERS)
+    .replace(/[*#`|>_]+|-{3,}/g, "")
+    .replace(/\s+/g, " ");
+  const characters = [...tail];
+  const text = characters.length > GLIMPSE_CHARACTERS ? `…${characters.slice(-GLIMPSE_CHARACTERS).join("")}` : tail;
+  return (
+    <p className="flex h-[2lh] flex-col-reverse overflow-hidden text-center text-muted text-sm">{closing || text}</p>
+  );
+}

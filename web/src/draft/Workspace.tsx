@@ -1,0 +1,66 @@
+import { useEffect, useRef, useState } from "react";
+import { Redirect, useLocation } from "wouter";
+import { hasCode } from "../api/client";
+import { useDraft, useRecentDrafts } from "../api/queries";
+import { NotFound } from "../app/NotFound";
+import { draftPath, type Step } from "../app/paths";
+import { usePageTitle } from "../app/title";
+import { IntentStep } from "../intent/IntentStep";
+import { ReportStep } from "../report/ReportStep";
+import { TableStep } from "../table/TableStep";
+import { Awaited } from "../ui/Notice";
+import { Stepper, stepReached } from "./Stepper";
+
+interface Props {
+  draftId?: string;
+  step?: string;
+}
+
+/** Each draft gets a fresh page. A new one keeps its page as it gains an address, or typing would be cut off. */
+export function Workspace({ draftId, step }: Props) {
+  const [, navigate] = useLocation();
+  const justMade = useRef<string>(undefined);
+  const [page, setPage] = useState({ draftId, key: 0 });
+  if (page.draftId !== draftId) {
+    setPage({ draftId, key: draftId && draftId === justMade.current ? page.key : page.key + 1 });
+  }
+  useEffect(() => {
+    if (draftId) justMade.current = undefined;
+  }, [draftId]);
+  function adopt(id: string) {
+    justMade.current = id;
+    navigate(draftPath(id, 1), { replace: true });
+  }
+  return <DraftPage key={page.key} draftId={draftId} step={step} onMade={adopt} />;
+}
+
+function DraftPage({ draftId, step: written, onMade }: Props & { onMade: (id: string) => void }) {
+  const query = useDraft(draftId);
+  const draft = query.data;
+  const step = draftId ? ([1, 2, 3] as Step[]).find((each) => `${each}` === written) : 1;
+  usePageTitle(draft?.title ?? "");
+  useCatchingUp(draftId, query.refetch);
+  useEffect(() => {
+    if (step) scrollTo(0, 0);
+  }, [step]);
+
+  if (hasCode(query.error, "not_found")) return <NotFound />;
+  if (draftId && !draft) return <Awaited query={query} />;
+  if (!step) return draft && <Redirect to={draftPath(draft.id, stepReached(draft))} replace />;
+  return (
+    <div className="mx-auto flex w-full max-w-6xl flex-1 flex-col px-4 sm:px-6">
+      <Stepper draft={draft} step={step} />
+      {step === 1 && <IntentStep draft={draft} onMade={onMade} />}
+      {step === 2 && draft && <TableStep draft={draft} />}
+      {step === 3 && draft && <ReportStep draft={draft} />}
+    </div>
+  );
+}
+
+/** The history list is polled, and so is the first to know when a draft's job has changed. */
+function useCatchingUp(draftId: string | undefined, refetch: () => unknown) {
+  const { jobId, status } = useRecentDrafts().data?.find((draft) => draft.id === draftId) ?? {};
+  useEffect(() => {
+    if (jobId && status) refetch();
+  }, [jobId, status, refetch]);
+}

@@ -1,0 +1,98 @@
+import { useMutation } from "@tanstack/react-query";
+import { Check, Pencil, Trash2 } from "lucide-react";
+import { type KeyboardEvent, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+import { api, ofDraft, ok } from "../api/client";
+import { refresh } from "../api/queries";
+import type { DraftSummary } from "../api/types";
+import { useWords } from "../i18n";
+import { ago } from "../lib/format";
+import { isComposing, isPlainEnter } from "../lib/keys";
+import { StatusLine } from "../live/StatusLine";
+import { IconButton } from "../ui/Button";
+
+export function HistoryEntry({
+  draft,
+  onOpen,
+  onDelete,
+}: {
+  draft: DraftSummary;
+  onOpen: () => void;
+  onDelete: () => void;
+}) {
+  const { history, common, locale, status } = useWords();
+  const [isRenaming, setRenaming] = useState(false);
+  const entry = useRef<HTMLButtonElement>(null);
+  const title = draft.title || history.untitled;
+  const shown = draft.status ?? (draft.furthestStep === 3 ? "done" : null);
+  function endRenaming() {
+    flushSync(() => setRenaming(false));
+    entry.current?.focus();
+  }
+  if (isRenaming) return <Renaming draft={draft} onEnd={endRenaming} />;
+  return (
+    <li className="group flex items-center rounded-xl pr-1 focus-within:bg-paper hover:bg-paper">
+      <button
+        ref={entry}
+        data-stop
+        type="button"
+        onClick={onOpen}
+        className="min-w-0 flex-1 rounded-xl px-3 py-2 text-left -outline-offset-2"
+      >
+        <span className="block truncate font-medium">{title}</span>
+        <span className="flex items-center gap-2.5 text-[13px] text-muted">
+          {shown && shown !== "cancelled" ? (
+            <StatusLine status={shown} phase={draft.phase} />
+          ) : (
+            status.step(draft.furthestStep)
+          )}
+          {shown === "cancelled" && <span>{status.cancelled}</span>}
+          <time dateTime={draft.updatedAt}>{ago(draft.updatedAt, locale, common.justNow)}</time>
+        </span>
+      </button>
+      <div className="flex group-focus-within:opacity-100 group-hover:opacity-100 pointer-fine:opacity-0">
+        <IconButton icon={Pencil} label={history.rename(title)} onClick={() => setRenaming(true)} />
+        <IconButton icon={Trash2} label={common.deleteOf(title)} onClick={onDelete} />
+      </div>
+    </li>
+  );
+}
+
+function Renaming({ draft, onEnd }: { draft: DraftSummary; onEnd: () => void }) {
+  const { history, common } = useWords();
+  const [title, setTitle] = useState(draft.title);
+  const rename = useMutation({
+    async mutationFn() {
+      await ok(api.PATCH("/api/roundtable-drafts/{draft_id}", { ...ofDraft(draft.id), body: { title } }));
+      await refresh("drafts", "draft");
+    },
+    onSuccess: onEnd,
+  });
+  function onKeyDown(event: KeyboardEvent) {
+    if (isPlainEnter(event)) rename.mutate();
+    if (event.key === "Escape" && !isComposing(event.nativeEvent)) onEnd();
+  }
+  return (
+    <li className="flex items-center gap-1.5 px-1.5 py-2.5">
+      <input
+        // biome-ignore lint/a11y/noAutofocus: it takes the place of the button that had the focus.
+        autoFocus
+        data-renaming
+        aria-label={history.newTitle}
+        maxLength={200}
+        value={title}
+        onFocus={(event) => event.target.select()}
+        onChange={(event) => setTitle(event.target.value)}
+        onKeyDown={onKeyDown}
+        className="field"
+      />
+      <IconButton
+        look="primary"
+        icon={Check}
+        label={common.save}
+        busy={rename.isPending}
+        onClick={() => rename.mutate()}
+      />
+    </li>
+  );
+}

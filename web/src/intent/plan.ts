@@ -1,0 +1,41 @@
+import type { Draft, Intake, Job } from "../api/types";
+
+/** What Step 1 keeps in a draft's `step1`. */
+export interface Plan {
+  intent: string;
+  /** The intake's restatement, which the table reads in place of the intent. */
+  brief: string | null;
+  seating: boolean;
+  seats: string[];
+  mode: Job["orchestrationMode"];
+  model: string | null;
+  /** Answers to the intake that are not yet sent, by question. */
+  answers: Record<string, string>;
+}
+
+export type Round = Intake & { message: string };
+
+const text = (value: unknown) => (typeof value === "string" ? value : null);
+const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+/** Any client may have written the step, so nothing in it is taken on trust. */
+export function planOf(draft: Draft | undefined): Plan {
+  const stored = draft?.step1 ?? {};
+  const answers = Object.entries(Object(stored.answers)).filter(([, answer]) => text(answer));
+  return {
+    intent: text(stored.intent) ?? "",
+    brief: text(stored.brief),
+    seating: typeof stored.seating === "boolean" ? stored.seating : Boolean(draft?.jobId),
+    seats: list(stored.seats).filter((seat) => typeof seat === "string"),
+    mode: stored.mode === "chain" ? "chain" : "recommend",
+    model: text(stored.model),
+    answers: Object.fromEntries(answers) as Plan["answers"],
+  };
+}
+
+/** The intake's exchange, unless the intent has been rewritten since. */
+export function roundsOf(draft: Draft | undefined, intent: string): Round[] {
+  const rounds = list(draft?.step1?.intake) as Partial<Round>[];
+  const isWhole = rounds.every((each) => Array.isArray(each?.questions) && Array.isArray(each.recommendedAgents));
+  return isWhole && rounds[0]?.message === intent.trim() ? (rounds as Round[]) : [];
+}

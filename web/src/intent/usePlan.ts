@@ -1,0 +1,51 @@
+import { useEffect, useRef, useState } from "react";
+import type { Draft } from "../api/types";
+import { DraftSaver } from "./DraftSaver";
+import { type Plan, planOf } from "./plan";
+
+export interface Planning {
+  plan: Plan;
+  edit: (change: Partial<Plan>) => void;
+  saver: DraftSaver;
+}
+
+export function usePlan(draft: Draft | undefined, onMade: (id: string) => void): Planning {
+  const [plan, setPlan] = useState(() => planOf(draft));
+  const [saver] = useState(() => new DraftSaver(draft?.id));
+  const latest = useRef(plan);
+
+  // What another tab has saved is taken up, unless there are edits here that it would undo.
+  const stored = JSON.stringify(planOf(draft));
+  useEffect(() => {
+    if (saver.isBehind || stored === JSON.stringify(latest.current)) return;
+    latest.current = JSON.parse(stored);
+    setPlan(latest.current);
+  }, [stored, saver]);
+
+  useEffect(() => {
+    saver.onMade = onMade;
+    return () => {
+      saver.onMade = undefined;
+    };
+  }, [saver, onMade]);
+
+  useEffect(() => {
+    const save = () => saver.saveQuietly();
+    const warnIfUnsaved = (event: Event) => saver.state.get() === "unsaved" && event.preventDefault();
+    const leaving = new AbortController();
+    document.addEventListener("visibilitychange", save, leaving);
+    addEventListener("pagehide", save, leaving);
+    addEventListener("beforeunload", warnIfUnsaved, leaving);
+    return () => {
+      leaving.abort();
+      save();
+    };
+  }, [saver]);
+
+  function edit(change: Partial<Plan>) {
+    latest.current = { ...latest.current, ...change };
+    setPlan(latest.current);
+    saver.saveSoon(latest.current);
+  }
+  return { plan, edit, saver };
+}

@@ -1,0 +1,18 @@
+const UNITS = [
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+] as const;
+const WEEK_SECONDS = 7 * 86_400;
+
+export function ago(time: string, locale: string, justNow: string): string {
+  const seconds = (Date.now() - Date.parse(time)) / 1000;
+  if (seconds > WEEK_SECONDS) return new Date(time).toLocaleDateString(locale, { dateStyle: "medium" });
+  const [unit, size] = UNITS.find(([, size]) => seconds >= size) ?? [];
+  return unit ? new Intl.RelativeTimeFormat(locale).format(-Math.floor(seconds / size), unit) : justNow;
+}
+
+/** A few calls can cost less than a cent. */
+export function dollars(amount: number): string {
+  return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
+}

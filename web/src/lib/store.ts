@@ -1,0 +1,37 @@
+import { useSyncExternalStore } from "react";
+
+export type Store<T> = ReturnType<typeof createStore<T>>;
+
+/** A value that lives outside React. */
+export function createStore<T>(initial: T) {
+  let value = initial;
+  const listeners = new Set<() => void>();
+  const get = () => value;
+  function subscribe(listener: () => void) {
+    listeners.add(listener);
+    return () => void listeners.delete(listener);
+  }
+  function set(next: T) {
+    if (next === value) return;
+    value = next;
+    for (const listener of listeners) listener();
+  }
+  return { get, set, subscribe, use: () => useSyncExternalStore(subscribe, get) };
+}
+
+/** A choice that this browser remembers. */
+export function preference<T extends string>(name: string, choices: readonly T[], usual: T): Store<T> {
+  const key = `roundtable.${name}`;
+  const saved = whereStorageIsAllowed(() => localStorage.getItem(key));
+  const store = createStore(choices.find((choice) => choice === saved) ?? usual);
+  store.subscribe(() => whereStorageIsAllowed(() => localStorage.setItem(key, store.get())));
+  return store;
+}
+
+function whereStorageIsAllowed<T>(touch: () => T): T | undefined {
+  try {
+    return touch();
+  } catch {
+    return undefined;
+  }
+}

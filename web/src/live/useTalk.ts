@@ -1,0 +1,24 @@
+import { useEffect, useMemo } from "react";
+import { refresh } from "../api/queries";
+import { Feed } from "./feed";
+import type { Talk } from "./talk";
+
+export function useTalk(jobId: string): Talk {
+  const feed = useMemo(() => new Feed(jobId), [jobId]);
+  const talk = feed.talk.use();
+  useEffect(() => {
+    const leaving = new AbortController();
+    void feed.follow(leaving.signal);
+    return () => leaving.abort();
+  }, [feed]);
+
+  // What no event carries, such as the cost, is read again whenever an event suggests that it has changed.
+  const { status, phase, connection, bubbles } = talk;
+  useEffect(() => {
+    if (status && connection !== "lost") void refresh("draft", "drafts");
+  }, [status, connection]);
+  useEffect(() => {
+    if (status && phase && bubbles && connection !== "lost") void refresh("job");
+  }, [status, phase, bubbles, connection]);
+  return talk;
+}

@@ -1,0 +1,51 @@
+import { useQuery } from "@tanstack/react-query";
+import clsx from "clsx";
+import { type Ref, useEffect, useState } from "react";
+import { api, ofDraft, ok } from "../api/client";
+import { useWords } from "../i18n";
+import { Awaited } from "../ui/Notice";
+
+/** `version` changes when the draft has a new report. */
+export function useReportPage(draftId: string, version: string) {
+  return useQuery({
+    queryKey: ["report", draftId, version],
+    queryFn: () => ok(api.GET("/api/roundtable-drafts/{draft_id}/report", { ...ofDraft(draftId), parseAs: "text" })),
+    staleTime: Number.POSITIVE_INFINITY,
+  });
+}
+
+interface Props {
+  page: ReturnType<typeof useReportPage>;
+  className: string;
+  ref?: Ref<HTMLIFrameElement>;
+}
+
+/**
+ * No script runs in it. It is framed from a blob of our own origin, since the report's own address is
+ * sandboxed so tightly that it could not be printed from here.
+ */
+export function ReportFrame({ page, className, ref }: Props) {
+  const { report } = useWords();
+  const [address, setAddress] = useState<string>();
+  useEffect(() => {
+    if (!page.data) return;
+    const made = URL.createObjectURL(new Blob([page.data], { type: "text/html;charset=utf-8" }));
+    setAddress(made);
+    return () => URL.revokeObjectURL(made);
+  }, [page.data]);
+  return (
+    <div className={clsx("grid", className)}>
+      {address ? (
+        <iframe
+          ref={ref}
+          title={report.frame}
+          src={address}
+          sandbox="allow-same-origin allow-modals allow-popups allow-popups-to-escape-sandbox"
+          className="size-full"
+        />
+      ) : (
+        <Awaited query={page} />
+      )}
+    </div>
+  );
+}

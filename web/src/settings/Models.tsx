@@ -1,0 +1,140 @@
+import { useMutation } from "@tanstack/react-query";
+import { ArrowRight, Pencil, Trash2 } from "lucide-react";
+import { useEffect, useState } from "react";
+import { Link } from "wouter";
+import { api, ok } from "../api/client";
+import { refresh, useModels, useSession } from "../api/queries";
+import { SHOWN_INLINE } from "../api/queryClient";
+import type { Model } from "../api/types";
+import { useWords } from "../i18n";
+import { Button, buttonClass, IconButton } from "../ui/Button";
+import { ConfirmDelete } from "../ui/ConfirmDelete";
+import { Badge, ErrorNotice, Fault, Notice } from "../ui/Notice";
+import { needsFirstModel, welcome } from "./firstVisit";
+import { Listing, Row } from "./Listing";
+import { EditModelForm, NewModelForm, ofModel } from "./ModelForms";
+
+type Test = ReturnType<typeof useTest>;
+
+function useTest() {
+  return useMutation({
+    mutationFn: (name: string) => ok(api.POST("/api/model-tests", { body: { name } })),
+    meta: SHOWN_INLINE,
+  });
+}
+
+export function Models() {
+  const { models: words, common, settings } = useWords();
+  const models = useModels();
+  const isAdmin = useSession().data?.admin;
+  const [edited, setEdited] = useState<Model | "new">();
+  const [doomed, setDoomed] = useState<Model>();
+  const test = useTest();
+  const makeDefault = useMutation({
+    mutationFn: (name: string) => ok(api.PATCH("/api/models/{name}", { ...ofModel(name), body: { default: true } })),
+    onSuccess: () => refresh("models"),
+  });
+  async function remove({ name }: Model) {
+    await ok(api.DELETE("/api/models/{name}", ofModel(name)));
+    await refresh("models", "agents");
+  }
+  const form = { onSaved: (name: string) => test.mutate(name), onClose: () => setEdited(undefined) };
+  const canChooseDefault = models.data?.[0]?.editable;
+  return (
+    <>
+      {isAdmin && needsFirstModel(models.data) ? (
+        <Welcome onAdd={() => setEdited("new")} />
+      ) : (
+        <Listing lead={words.lead} add={words.add} onAdd={isAdmin ? () => setEdited("new") : undefined} query={models}>
+          {models.data?.map((model) => (
+            <Row
+              key={model.name}
+              title={model.name}
+              badges={
+                <>
+                  {model.default && <Badge tone="good">{words.default}</Badge>}
+                  {!model.editable && <Badge>{model.local ? words.local : words.fromEnvironment}</Badge>}
+                </>
+              }
+              detail={[model.model, model.apiBase].filter(Boolean).join(" · ")}
+              actions={
+                isAdmin && (
+                  <>
+                    {!model.default && canChooseDefault && (
+                      <Button look="quiet" onClick={() => makeDefault.mutate(model.name)}>
+                        {words.makeDefault}
+                      </Button>
+                    )}
+                    <Button
+                      look="quiet"
+                      busy={test.isPending && test.variables === model.name}
+                      onClick={() => test.mutate(model.name)}
+                    >
+                      {words.test}
+                    </Button>
+                    {model.editable && (
+                      <IconButton icon={Trash2} label={common.deleteOf(model.name)} onClick={() => setDoomed(model)} />
+                    )}
+                    {model.editable && (
+                      <IconButton icon={Pencil} label={common.editOf(model.name)} onClick={() => setEdited(model)} />
+                    )}
+                  </>
+                )
+              }
+            >
+              {model.problem && <Notice tone="bad">{model.problem}</Notice>}
+              {test.variables === model.name && <Verdict test={test} />}
+            </Row>
+          ))}
+        </Listing>
+      )}
+      {edited === "new" ? <NewModelForm {...form} /> : edited && <EditModelForm model={edited} {...form} />}
+      {doomed && (
+        <ConfirmDelete
+          title={settings.confirmDelete(doomed.name)}
+          remove={() => remove(doomed)}
+          onClose={() => setDoomed(undefined)}
+        >
+          {words.deleteBody}
+        </ConfirmDelete>
+      )}
+    </>
+  );
+}
+
+function Verdict({ test: { data, error } }: { test: Test }) {
+  const words = useWords().models;
+  if (error) return <ErrorNotice error={error} />;
+  if (!data) return <Notice>{words.testing}</Notice>;
+  return data.error ? (
+    <Notice tone="bad">
+      <Fault code={data.code} detail={data.error} />
+    </Notice>
+  ) : (
+    <Notice tone="good">
+      {words.works(data.seconds)}{" "}
+      <Link href="/" className="font-medium underline">
+        {words.ready}
+      </Link>
+    </Notice>
+  );
+}
+
+function Welcome({ onAdd }: { onAdd: () => void }) {
+  const words = useWords().models;
+  useEffect(() => welcome.set("seen"), []);
+  return (
+    <section className="card space-y-3 p-6 sm:p-8">
+      <h2 className="font-semibold text-xl">{words.welcome}</h2>
+      <p className="text-muted">{words.welcomeBody}</p>
+      <div className="flex flex-wrap gap-2 pt-2">
+        <Button look="primary" icon={ArrowRight} onClick={onAdd}>
+          {words.add}
+        </Button>
+        <Link href="/" className={buttonClass("quiet")}>
+          {words.useLocal}
+        </Link>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,40 @@
+import clsx from "clsx";
+import { Link, Redirect } from "wouter";
+import { usePageTitle } from "../app/title";
+import { useWords } from "../i18n";
+import { Account } from "./Account";
+import { Chains } from "./Chains";
+import { Models } from "./Models";
+import { Seats } from "./Seats";
+
+const TABS = { seats: Seats, chains: Chains, models: Models, account: Account };
+const NAMES = Object.keys(TABS) as (keyof typeof TABS)[];
+
+export function SettingsPage({ tab }: { tab?: string }) {
+  const { settings } = useWords();
+  usePageTitle(settings.title);
+  const current = NAMES.find((name) => name === tab);
+  if (!current) return <Redirect to="/settings/seats" replace />;
+  const Tab = TABS[current];
+  return (
+    <div className="mx-auto w-full max-w-3xl px-4 pt-6 pb-16 sm:pt-10">
+      <h1 className="font-semibold text-2xl tracking-tight">{settings.title}</h1>
+      <nav aria-label={settings.title} className="mt-3 mb-6 flex gap-6 border-b">
+        {NAMES.map((name) => (
+          <Link
+            key={name}
+            href={`/settings/${name}`}
+            aria-current={name === current ? "page" : undefined}
+            className={clsx(
+              "-mb-px border-b-2 py-2.5 font-medium",
+              name === current ? "border-accent" : "border-transparent text-muted hover:text-ink",
+            )}
+          >
+            {settings.tabs[name]}
+          </Link>
+        ))}
+      </nav>
+      <Tab />
+    </div>
+  );
+}

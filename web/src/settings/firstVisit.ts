@@ -1,0 +1,6 @@
+import type { Model } from "../api/types";
+import { preference } from "../lib/store";
+
+export const welcome = preference("welcome", ["unseen", "seen"], "unseen");
+
+export const needsFirstModel = (models: Model[] | undefined) => Boolean(models?.every((model) => model.local));

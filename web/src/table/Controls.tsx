@@ -1,0 +1,86 @@
+import { ArrowRight, Flag, Moon, Square } from "lucide-react";
+import { useLocation } from "wouter";
+import { useJobActions } from "../api/jobActions";
+import { isHeld, type Job, type Status } from "../api/types";
+import { draftPath } from "../app/paths";
+import { useWords } from "../i18n";
+import { StatusLine } from "../live/StatusLine";
+import type { Talk } from "../live/talk";
+import { Button } from "../ui/Button";
+import { Composer } from "../ui/Composer";
+import { Badge } from "../ui/Notice";
+import { toast } from "../ui/toasts";
+
+/** What the user can do to a live job. */
+export function Controls({ talk, job, onSpoke }: { talk: Talk & { status: Status }; job: Job; onSpoke: () => void }) {
+  const { table, status, phase, stopReason } = useWords();
+  const [, navigate] = useLocation();
+  const { say, conclude, background, cancel } = useJobActions(job.id);
+  const held = isHeld(talk);
+  const isDrawing = talk.phase === "report_drawing";
+  const toReport = () => conclude.mutate(undefined, { onSuccess: () => navigate(draftPath(job.draftId, 3)) });
+  return (
+    <div className="space-y-2.5">
+      {held && job.stopReason && (
+        <div className="rounded-xl bg-accent-soft px-4 py-2.5">
+          <p className="font-semibold text-accent">{stopReason[job.stopReason]}</p>
+          <p className="text-[13px] text-muted max-sm:hidden">{table.heldHint}</p>
+        </div>
+      )}
+      {/* Hidden rather than removed, so that what was typed outlasts a question. */}
+      <div hidden={isDrawing || Boolean(talk.question)}>
+        <Composer
+          label={table.message}
+          placeholder={held ? table.heldPlaceholder : table.messagePlaceholder}
+          busy={say.isPending}
+          onSend={(text) => say.mutateAsync(text).then(onSpoke)}
+        />
+      </div>
+      <div className="flex flex-wrap items-center justify-end gap-x-2 gap-y-1.5">
+        <p role="status" className="mr-auto flex items-center gap-2 text-sm">
+          <StatusLine
+            {...talk}
+            running={talk.status === "queued" ? status.queued : phase[talk.phase]}
+            asking={status.waiting}
+          />
+          {!job.attended && <Badge>{table.inBackground}</Badge>}
+        </p>
+        <div className="flex flex-wrap justify-end gap-1.5 max-sm:*:px-2.5 sm:gap-2">
+          <Button look="quiet" icon={Square} busy={cancel.isPending} onClick={() => cancel.mutate()}>
+            {table.stop}
+          </Button>
+          {job.attended && (
+            <Button
+              icon={Moon}
+              busy={background.isPending}
+              onClick={() =>
+                background.mutateAsync().then(
+                  () => toast(table.backgrounded),
+                  () => undefined,
+                )
+              }
+            >
+              {table.background}
+            </Button>
+          )}
+          {held ? (
+            <Button look="primary" icon={ArrowRight} busy={conclude.isPending} onClick={toReport}>
+              {table.toReport}
+            </Button>
+          ) : (
+            !isDrawing && (
+              <Button
+                icon={Flag}
+                disabled={job.concluding}
+                busy={conclude.isPending}
+                onClick={() => conclude.mutate(undefined, { onSuccess: () => toast(table.concluding) })}
+              >
+                {table.conclude}
+              </Button>
+            )
+          )}
+        </div>
+      </div>
+    </div>
+  );
+}

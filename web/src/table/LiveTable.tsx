@@ -1,0 +1,94 @@
+import { ArrowDown } from "lucide-react";
+import { useMemo, useRef } from "react";
+import { useJob, useUnreadMessages } from "../api/queries";
+import { isLive, type Job, type Status } from "../api/types";
+import { useWords } from "../i18n";
+import { ConnectionNotice } from "../live/ConnectionNotice";
+import { spokenSoFar, type Talk } from "../live/talk";
+import { useTalk } from "../live/useTalk";
+import { LOOKS } from "../seats/looks";
+import { Button } from "../ui/Button";
+import { Awaited } from "../ui/Notice";
+import { Controls } from "./Controls";
+import { type Cast, taskOf, useCast } from "./cast";
+import { BrokenOff, Finished } from "./Endings";
+import { QuestionCard } from "./QuestionCard";
+import { Standing } from "./Standing";
+import { TableHeading } from "./TableHeading";
+import { Transcript } from "./Transcript";
+import { TurnInProgress, UserWords } from "./TurnView";
+import { useFollowing } from "./useFollowing";
+
+export function LiveTable({ jobId, title }: { jobId: string; title: string }) {
+  const talk = useTalk(jobId);
+  const job = useJob(jobId);
+  if (job.data && talk.status) return <Table talk={{ ...talk, status: talk.status }} job={job.data} title={title} />;
+  return (
+    <>
+      <ConnectionNotice talk={talk} />
+      <Awaited query={job} />
+    </>
+  );
+}
+
+function Table({ talk, job, title }: { talk: Talk & { status: Status }; job: Job; title: string }) {
+  const { table } = useWords();
+  const cast = useCast(talk.nodes);
+  const content = useRef<HTMLDivElement>(null);
+  const { isFollowing, follow } = useFollowing(content);
+  const { bubbles, question } = talk;
+  // While it is being asked, a question stands in its card and not in a bubble too.
+  const shown = useMemo(
+    () => (question && bubbles.at(-1)?.content === question.question ? bubbles.slice(0, -1) : bubbles),
+    [bubbles, question],
+  );
+  return (
+    <div className="flex flex-1 flex-col gap-x-8 lg:grid lg:grid-cols-[minmax(0,1fr)_18rem] max-lg:[&>aside]:w-auto max-lg:[&>aside]:self-stretch">
+      <Standing talk={talk} job={job} cast={cast} title={title} />
+      <div ref={content} className="flex flex-1 flex-col max-lg:pt-4">
+        <section aria-label={table.transcript} className="flex-1 space-y-6 pb-6">
+          <TableHeading title={title} intent={job.intent} />
+          <Transcript bubbles={shown} cast={cast} />
+          {talk.status === "running" && <Speaker talk={talk} cast={cast} leaderId={job.coordinatorName} />}
+          {talk.status !== "done" && <Unread jobId={job.id} talk={talk} />}
+          {question && <QuestionCard key={question.questionId} jobId={job.id} question={question} />}
+          {(talk.error || talk.status === "cancelled") && <BrokenOff job={job} error={talk.error} />}
+          {talk.step3 && <Finished job={job} step3={talk.step3} />}
+        </section>
+        {isLive(talk.status) && (
+          <div className="sticky bottom-0 z-20 -mx-4 space-y-2.5 border-t bg-paper px-4 py-3">
+            {!isFollowing && (
+              <Button
+                icon={ArrowDown}
+                onClick={follow}
+                className="absolute -top-12 left-1/2 -translate-x-1/2 rounded-full! shadow-float"
+              >
+                {table.latest}
+              </Button>
+            )}
+            <ConnectionNotice talk={talk} />
+            <Controls talk={talk} job={job} onSpoke={follow} />
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Speaker({ talk, cast, leaderId }: { talk: Talk; cast: Cast; leaderId: string }) {
+  const { table } = useWords();
+  const { activeAgentId, bubbles } = talk;
+  if (talk.phase === "leader_thinking") {
+    const name = bubbles.findLast((bubble) => bubble.agentId === leaderId)?.name ?? table.leader;
+    return <TurnInProgress look={LOOKS.leader} name={name} text={spokenSoFar(talk)} />;
+  }
+  if (!activeAgentId) return null;
+  const seat = cast(activeAgentId);
+  return <TurnInProgress look={seat} name={seat.name} task={taskOf(bubbles, activeAgentId)} text={spokenSoFar(talk)} />;
+}
+
+function Unread({ jobId, talk }: { jobId: string; talk: Talk }) {
+  const read = talk.bubbles.filter((bubble) => bubble.role === "user").length;
+  const waiting = useUnreadMessages(jobId, read).data ?? [];
+  return waiting.map(({ number, content }) => <UserWords key={number} text={content} />);
+}

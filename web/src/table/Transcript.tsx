@@ -1,0 +1,30 @@
+import { Fragment, memo, useEffect, useState } from "react";
+import type { Bubble } from "../api/types";
+import { useWords } from "../i18n";
+import type { Cast } from "./cast";
+import { FinishedTurn } from "./TurnView";
+
+const AT_FIRST = 10;
+const AT_A_TIME = 3;
+
+/** The finished turns. Reading a long talk's Markdown at once would freeze the page, so the newest come first. */
+export const Transcript = memo(function Transcript({ bubbles, cast }: { bubbles: Bubble[]; cast: Cast }) {
+  const { table } = useWords();
+  const [room, setRoom] = useState(AT_FIRST);
+  useEffect(() => {
+    if (room >= bubbles.length + AT_A_TIME) return;
+    const timer = setTimeout(() => setRoom(room + AT_A_TIME));
+    return () => clearTimeout(timer);
+  }, [room, bubbles.length]);
+  const first = Math.max(0, bubbles.length - room);
+  return bubbles.slice(first).map((bubble, index) => (
+    <Fragment key={bubble.turn}>
+      {bubble.cycle > (bubbles[first + index - 1]?.cycle ?? 1) && (
+        <p className="flex items-center gap-3 text-muted text-xs before:h-px before:flex-1 before:bg-line after:h-px after:flex-1 after:bg-line">
+          {table.cycleMark(bubble.cycle)}
+        </p>
+      )}
+      <FinishedTurn bubble={bubble} cast={cast} />
+    </Fragment>
+  ));
+});

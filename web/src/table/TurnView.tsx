@@ -1,0 +1,108 @@
+import clsx from "clsx";
+import { ChevronRight, CornerDownRight } from "lucide-react";
+import { memo, type ReactNode } from "react";
+import type { Bubble, Position } from "../api/types";
+import { useWords } from "../i18n";
+import { Avatar } from "../seats/Avatar";
+import { LOOKS, type Look, tint } from "../seats/looks";
+import { Markdown } from "../ui/Markdown";
+import { Badge, Notice, type Tone } from "../ui/Notice";
+import type { Cast } from "./cast";
+
+const STANCE_TONES: Record<Position["stance"], Tone> = { agree: "good", reserve: "warn", object: "bad" };
+
+export function StanceBadge({ stance }: Pick<Position, "stance">) {
+  return <Badge tone={STANCE_TONES[stance]}>{useWords().stance[stance]}</Badge>;
+}
+
+export const FinishedTurn = memo(function FinishedTurn({ bubble, cast }: { bubble: Bubble; cast: Cast }) {
+  const { table } = useWords();
+  if (bubble.role === "user") return <UserWords text={bubble.content} turn={bubble.turn} />;
+  const look = bubble.role === "leader" ? LOOKS.leader : cast(bubble.agentId);
+  return (
+    <Turn look={look} name={bubble.name} task={bubble.task} turn={bubble.turn}>
+      {bubble.reasoning && (
+        <details className="group text-muted text-sm">
+          <summary className="flex w-fit list-none items-center gap-1 rounded py-0.5 [&::-webkit-details-marker]:hidden">
+            <ChevronRight size={14} className="transition group-open:rotate-90" />
+            {table.reasoning}
+          </summary>
+          <p className="mt-1 ml-1.5 whitespace-pre-wrap border-l pl-3">{bubble.reasoning}</p>
+        </details>
+      )}
+      <Markdown text={bubble.content} />
+      {bubble.dispatches && (
+        <p className="flex flex-wrap items-center gap-x-3 gap-y-1 text-[13px]">
+          <CornerDownRight size={14} className="text-muted" />
+          {[...new Set(bubble.dispatches.map(({ agentId }) => agentId))].map((agentId) => (
+            <span key={agentId} className="flex min-w-0 items-center gap-1.5 text-muted">
+              <Avatar {...cast(agentId)} size={20} />
+              <span className="truncate">{cast(agentId).name}</span>
+            </span>
+          ))}
+        </p>
+      )}
+      {bubble.truncated && <Notice tone="warn">{table.truncated}</Notice>}
+      {bubble.position && (
+        <p className="flex items-baseline gap-2 border-t pt-2.5 text-muted text-sm">
+          <StanceBadge stance={bubble.position.stance} />
+          <span className="min-w-0">{bubble.position.reason}</span>
+        </p>
+      )}
+    </Turn>
+  );
+});
+
+export function TurnInProgress({ text, ...speaker }: { look: Look; name: string; task?: string; text: string }) {
+  const { table } = useWords();
+  return <Turn {...speaker}>{text ? <Markdown text={text} /> : <p className="text-muted">{table.thinking}</p>}</Turn>;
+}
+
+export function UserWords({ text, turn }: { text: string; turn?: number }) {
+  const { table } = useWords();
+  return (
+    <article data-turn={turn} aria-label={table.you} className="ml-auto w-fit max-w-[85%]">
+      <p
+        className={clsx(
+          "whitespace-pre-wrap rounded-2xl rounded-br-md px-4 py-2.5",
+          turn ? "bg-accent text-on-accent" : "bg-accent-soft",
+        )}
+      >
+        {text}
+      </p>
+      {!turn && <p className="mt-1 text-right text-muted text-xs">{table.unread}</p>}
+    </article>
+  );
+}
+
+interface TurnProps {
+  look: Look;
+  name: string;
+  task?: string | null;
+  /** A turn has no number while it is being spoken. */
+  turn?: number;
+  children: ReactNode;
+}
+
+function Turn({ look, name, task, turn, children }: TurnProps) {
+  const { table } = useWords();
+  const isLive = turn === undefined;
+  return (
+    <article data-turn={turn} aria-busy={isLive} aria-label={name} className="seat" style={tint(look)}>
+      <div className="mb-2 flex items-center gap-2.5">
+        <Avatar {...look} size={30} lit={isLive} />
+        <span className="truncate font-semibold text-(--seat)">{name}</span>
+        {isLive && <span className="size-1.5 flex-none animate-breathe rounded-full bg-(--seat)" />}
+      </div>
+      <div className={clsx("card space-y-2.5 rounded-tl-md px-4 py-3.5 sm:ml-10 sm:px-5", isLive && "border-(--seat)")}>
+        {task && (
+          <p className="rounded-lg bg-(--seat-soft) px-3 py-1.5 text-sm">
+            <span className="mr-2 font-medium text-(--seat)">{table.task}</span>
+            {task}
+          </p>
+        )}
+        {children}
+      </div>
+    </article>
+  );
+}

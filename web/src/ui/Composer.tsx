@@ -1,0 +1,47 @@
+import { ArrowUp } from "lucide-react";
+import { useState } from "react";
+import { useWords } from "../i18n";
+import { IconButton } from "./Button";
+import { isSendable, LengthWarning, TextArea } from "./fields";
+
+interface Props {
+  label: string;
+  placeholder: string;
+  busy: boolean;
+  /** The text stays in the box unless this succeeds. */
+  onSend: (text: string) => Promise<unknown>;
+}
+
+export function Composer({ label, placeholder, busy, onSend }: Props) {
+  const { common } = useWords();
+  const [text, setText] = useState("");
+  function send() {
+    if (busy || !isSendable(text)) return;
+    const clearWhatWasSent = () => setText((now) => (now.startsWith(text) ? now.slice(text.length) : now));
+    onSend(text).then(clearWhatWasSent, () => undefined);
+  }
+  return (
+    <div className="space-y-2">
+      <div className="flex items-end gap-2 rounded-xl border border-edge bg-card p-1.5 pl-3 outline-accent has-[textarea:focus]:outline-2">
+        <TextArea
+          rows={1}
+          aria-label={label}
+          placeholder={placeholder}
+          value={text}
+          onChange={setText}
+          onEnter={send}
+          className="max-h-40 min-w-0 flex-1 py-1.5 text-base leading-6 outline-none sm:text-[15px]"
+        />
+        <IconButton
+          look="primary"
+          icon={ArrowUp}
+          label={common.send}
+          busy={busy}
+          disabled={!isSendable(text)}
+          onClick={send}
+        />
+      </div>
+      <LengthWarning text={text} />
+    </div>
+  );
+}

@@ -1,0 +1,91 @@
+import * as Radix from "@radix-ui/react-dialog";
+import clsx from "clsx";
+import { X } from "lucide-react";
+import { type FormEvent, type ReactNode, useState } from "react";
+import { useWords } from "../i18n";
+import { keepOpenWhileComposing } from "../lib/keys";
+import { Button, IconButton } from "./Button";
+import { ErrorNotice } from "./Notice";
+
+const WIDTHS = { small: "max-w-md", medium: "max-w-2xl", large: "max-w-6xl" };
+
+interface Props {
+  title: string;
+  subtitle?: ReactNode;
+  size?: keyof typeof WIDTHS;
+  /** A stray click beside a form must not throw away what was typed. */
+  holdsInput?: boolean;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+export function Dialog({ title, subtitle, size = "medium", holdsInput, onClose, children }: Props) {
+  const { common } = useWords();
+  const [opener] = useState(() => document.activeElement as HTMLElement | null);
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-40 flex items-center justify-center bg-[rgb(12_16_15/0.5)] p-3 sm:p-6">
+          <Radix.Content
+            aria-describedby={undefined}
+            onEscapeKeyDown={keepOpenWhileComposing}
+            onInteractOutside={(event) => holdsInput && event.preventDefault()}
+            onCloseAutoFocus={() => opener?.focus()}
+            className={clsx(
+              "relative flex max-h-full w-full animate-rise flex-col rounded-2xl border bg-card shadow-float outline-none",
+              WIDTHS[size],
+            )}
+          >
+            <div className="py-4 pr-14 pl-5 sm:pl-6">
+              <Radix.Title className="line-clamp-2 font-semibold text-lg leading-snug">{title}</Radix.Title>
+              {subtitle && <div className="mt-0.5 text-muted text-sm">{subtitle}</div>}
+            </div>
+            {children}
+            <IconButton icon={X} label={common.close} onClick={onClose} className="absolute top-3 right-3" />
+          </Radix.Content>
+        </Radix.Overlay>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+export function DialogFooter({ children }: { children: ReactNode }) {
+  return <div className="flex flex-wrap items-center justify-end gap-2 border-t px-5 py-3 sm:px-6">{children}</div>;
+}
+
+interface Submission {
+  mutate: () => void;
+  isPending: boolean;
+  error: unknown;
+}
+
+export function FormDialog({
+  submission,
+  action,
+  danger,
+  incomplete,
+  children,
+  ...dialog
+}: Props & { submission: Submission; action?: string; danger?: boolean; incomplete?: boolean }) {
+  const { common } = useWords();
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    submission.mutate();
+  }
+  return (
+    <Dialog holdsInput={!danger} {...dialog}>
+      <form onSubmit={submit} className="flex min-h-0 flex-col">
+        <div className="space-y-4 overflow-y-auto px-5 pt-1 pb-5 sm:px-6">{children}</div>
+        <DialogFooter>
+          <div className="w-full empty:hidden">
+            <ErrorNotice error={submission.error} />
+          </div>
+          <Button onClick={dialog.onClose}>{common.cancel}</Button>
+          <Button type="submit" look={danger ? "danger" : "primary"} busy={submission.isPending} disabled={incomplete}>
+            {action ?? common.save}
+          </Button>
+        </DialogFooter>
+      </form>
+    </Dialog>
+  );
+}

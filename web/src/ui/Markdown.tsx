@@ -1,0 +1,56 @@
+import { Component, type ComponentProps, memo, type ReactNode } from "react";
+import ReactMarkdown, { type Components, type Options } from "react-markdown";
+import cjkFriendly from "remark-cjk-friendly";
+import gfm from "remark-gfm";
+import { useWords } from "../i18n";
+
+// Ranges such as 3~5 are common in Chinese, and two of them would strike out the text between.
+const PLUGINS: Options["remarkPlugins"] = [[gfm, { singleTilde: false }], cjkFriendly];
+
+function Heading({ children }: ComponentProps<"h1">) {
+  return <p className="heading">{children}</p>;
+}
+
+/** Loading it would tell its host what a model chose to put in the address. */
+function UnloadedImage({ alt }: ComponentProps<"img">) {
+  return <span className="text-muted">{useWords().table.image(alt ?? "")}</span>;
+}
+
+const COMPONENTS: Components = {
+  ...Object.fromEntries(["h1", "h2", "h3", "h4", "h5", "h6"].map((tag) => [tag, Heading])),
+  img: UnloadedImage,
+  input: ({ checked }) => (checked ? "☑" : "☐"),
+  a: ({ href = "", children }) =>
+    /^(https?:\/\/|mailto:)/i.test(href) ? (
+      <a href={href} title={href} target="_blank" rel="noopener noreferrer">
+        {children}
+      </a>
+    ) : (
+      children
+    ),
+  table: ({ children }) => (
+    <div className="overflow-x-auto" tabIndex={0}>
+      <table>{children}</table>
+    </div>
+  ),
+};
+
+/** Text nested thousands deep overflows the parser's stack, and must not take the page with it. */
+class PlainIfUnreadable extends Component<{ text: string; children: ReactNode }> {
+  state = { failed: false };
+  static getDerivedStateFromError = () => ({ failed: true });
+  render = () => (this.state.failed ? <p>{this.props.text}</p> : this.props.children);
+}
+
+/** HTML in the text is shown as text. */
+export const Markdown = memo(function Markdown({ text }: { text: string }) {
+  return (
+    <div className="prose">
+      <PlainIfUnreadable text={text}>
+        <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+          {text}
+        </ReactMarkdown>
+      </PlainIfUnreadable>
+    </div>
+  );
+});
