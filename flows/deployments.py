@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable, Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -29,18 +31,17 @@ def flows_by_entrypoint() -> dict[str, Flow[..., Any]]:
 async def register(work_pool: str) -> None:
     flows = flows_by_entrypoint()
     async with connect() as prefect:
-        await _until_it_answers(Pool(prefect, work_pool))
+        await _until_it_answers(Pool(prefect, work_pool).create_if_missing)
         for definition in _definitions():
-            async with prefect.reaching():
-                await _register(prefect, definition, flows[definition["entrypoint"]], work_pool)
+            await _until_it_answers(partial(_register, prefect, definition, flows[definition["entrypoint"]], work_pool))
 
 
-async def _until_it_answers(pool: Pool) -> None:
-    """The server may be starting at the same time as we are."""
+async def _until_it_answers(request: Callable[[], Awaitable[None]]) -> None:
+    """The server may be starting at the same time as we are, and is slow for a while after."""
     deadline = time.monotonic() + _SERVER_START_SECONDS
     while True:
         try:
-            return await pool.create_if_missing()
+            return await request()
         except Unavailable as error:
             if error.code != "prefect_down" or time.monotonic() > deadline:
                 raise
@@ -56,19 +57,20 @@ async def _register(prefect: Gateway, definition: dict[str, Any], flow: Flow[...
         "parameter_openapi_schema": parameter_schema(flow.fn).model_dump_for_openapi(),
         "enforce_parameter_schema": True,
     }
-    try:
-        existing = await prefect.client.read_deployment_by_name(f"{flow.name}/{definition['name']}")
-    except ObjectNotFound:
-        schedules = [
-            DeploymentScheduleCreate(schedule=CronSchedule(**each)) for each in definition.get("schedules", ())
-        ]
-        flow_id = await prefect.client.create_flow_from_name(flow.name)
-        await prefect.client.create_deployment(
-            flow_id, definition["name"], schedules=schedules, work_pool_name=work_pool, **ours
-        )
-    else:
-        moved = {} if existing.work_pool_name == work_pool else {"work_pool_name": work_pool}
-        await prefect.client.update_deployment(existing.id, DeploymentUpdate.model_validate(ours | moved))
+    async with prefect.reaching():
+        try:
+            existing = await prefect.client.read_deployment_by_name(f"{flow.name}/{definition['name']}")
+        except ObjectNotFound:
+            schedules = [
+                DeploymentScheduleCreate(schedule=CronSchedule(**each)) for each in definition.get("schedules", ())
+            ]
+            flow_id = await prefect.client.create_flow_from_name(flow.name)
+            await prefect.client.create_deployment(
+                flow_id, definition["name"], schedules=schedules, work_pool_name=work_pool, **ours
+            )
+        else:
+            moved = {} if existing.work_pool_name == work_pool else {"work_pool_name": work_pool}
+            await prefect.client.update_deployment(existing.id, DeploymentUpdate.model_validate(ours | moved))
 
 
 def _definitions() -> list[dict[str, Any]]:
