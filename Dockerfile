@@ -16,6 +16,8 @@ RUN uv pip install --no-deps .
 FROM python:3.11-slim-bookworm
 
 # The local model needs libgomp1. The base image comes without the standard library's bytecode.
+# Debian drops a version once it is superseded, so a pin would break the build.
+# hadolint ignore=DL3008
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends libgomp1 \
     && rm -rf /var/lib/apt/lists/* \
