@@ -9,15 +9,7 @@ from tests.support.waiting import until
 
 START = "roundtable/start"
 NAMES = ("roundtable/job", START, "cleanup/daily")
-OURS = (
-    "description",
-    "entrypoint",
-    "job_variables",
-    "parameter_openapi_schema",
-    "work_pool_name",
-    "path",
-    "pull_steps",
-)
+OURS = ("id", "description", "entrypoint", "job_variables", "work_pool_name", "path", "pull_steps")
 
 
 @pytest.fixture
@@ -41,7 +33,8 @@ def test_a_schedule_starts_a_job(schedule, api, prefect, operator):
     planned = {"deployment_id": {"any_": [deployment_id]}, "state": {"type": {"any_": ["SCHEDULED"]}}}
 
     schedule({"cron": "0 9 1 * *"}, intent="What changed this month?", seats=SEATS)
-    prefect.ok("POST", f"/deployments/{deployment_id}/resume_deployment")  # The scheduler then looks at it sooner.
+    # The scheduler looks every few seconds at a deployment that has just changed, and else once a minute.
+    prefect.ok("PATCH", f"/deployments/{deployment_id}", json={"paused": False})
 
     flow_run, *_ = until(lambda: prefect.ok("POST", "/flow_runs/filter", json={"flow_runs": planned}), "a run", 120)
     prefect.set_state(flow_run["id"], "SCHEDULED", force=True)  # Its day has come.
@@ -62,12 +55,14 @@ def test_registering_again_keeps_what_an_operator_set(schedule, service, prefect
 
 
 def test_prefect_deploy_registers_the_same_and_jobs_still_run(api, operator):
-    def registered():
-        return [{key: operator.deployment(name)[key] for key in ("id", *OURS)} for name in NAMES]
+    def registered(name):
+        deployment = operator.deployment(name)
+        schema = {"definitions": {}} | deployment["parameter_openapi_schema"]
+        return {key: deployment[key] for key in OURS}, schema
 
-    before = registered()
+    before = list(map(registered, NAMES))
 
     operator.run("prefect", "--no-prompt", "deploy", "--all")
 
-    assert registered() == before
+    assert list(map(registered, NAMES)) == before
     assert api.speakers(api.wait(api.start())) == WHOLE_TALK

@@ -34,7 +34,7 @@ class WorkerProcess(Process):
 
 
 class Cluster:
-    """Begins with a migrated database and a Prefect server that has the deployments."""
+    """Begins with a migrated database and a Prefect server that has the deployments. A stock one begins empty."""
 
     def __init__(self, environment: Mapping[str, str], *, stock_prefect: bool = False) -> None:
         self._port = free_port()
@@ -58,8 +58,9 @@ class Cluster:
             Path(self.environment["PREFECT_HOME"]).mkdir(parents=True, exist_ok=True)
             self.start_prefect()
             self.run("roundtable", "db", "upgrade")
-            deploy = self.start("deploy", "python", "-m", "cli.parts", "deploy")
-            assert deploy.popen.wait(_START_SECONDS) == 0, deploy.output
+            if not self._stock_prefect:
+                deploy = self.start("deploy", "python", "-m", "cli.parts", "deploy")
+                assert deploy.popen.wait(_START_SECONDS) == 0, deploy.output
             self._stack = self._stack.pop_all()
         return self
 

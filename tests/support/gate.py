@@ -28,8 +28,8 @@ class Gate:
             return replace(response, hold=self._opened)
         return response
 
-    def reached_by(self, job: Json) -> Call:
-        return until(lambda: self._held.get(job["id"]), f"turn {self._turn} to begin")
+    def reached_by(self, job: Json, seconds: float = 60) -> Call:
+        return until(lambda: self._held.get(job["id"]), f"turn {self._turn} to begin", seconds)
 
     def open(self) -> None:
         self._opened.set()
