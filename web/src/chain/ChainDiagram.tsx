@@ -10,9 +10,14 @@ export function ChainDiagram({ stages }: { stages: Stage[] }) {
   const scroller = useRef<HTMLElement>(null);
   const activeId = stages.find((stage) => stage.state === "active")?.id;
   useEffect(() => {
-    const active = activeId && scroller.current?.querySelector<HTMLElement>("[data-state=active]");
-    if (!active || !scroller.current) return;
-    scroller.current.scrollLeft = active.offsetLeft + (active.offsetWidth - scroller.current.clientWidth) / 2;
+    const box = scroller.current;
+    const active = activeId && box?.querySelector<HTMLElement>("[data-state=active]");
+    if (!box || !active) return;
+    const keepCentred = new ResizeObserver(() => {
+      box.scrollLeft = active.offsetLeft + (active.offsetWidth - box.clientWidth) / 2;
+    });
+    keepCentred.observe(box);
+    return () => keepCentred.disconnect();
   }, [activeId]);
   return (
     <section
@@ -46,7 +51,7 @@ export function ChainDiagram({ stages }: { stages: Stage[] }) {
               {state === "active" && <span className="chain-ring" />}
               <Icon size={26} strokeWidth={1.75} />
               {state === "done" && (
-                <span className="absolute -right-1 -bottom-1 grid size-6 place-items-center rounded-full border-2 border-card bg-(--seat) text-card">
+                <span className="absolute -right-1 -bottom-1 grid size-6 place-items-center rounded-full border-2 border-card bg-(--seat-fill) text-card">
                   <Check size={12} strokeWidth={3.5} />
                 </span>
               )}

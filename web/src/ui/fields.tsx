@@ -57,10 +57,11 @@ export function TextArea({
 }: Text<"textarea"> & { onEnter?: () => void }) {
   const box = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => {
-    if (!box.current) return;
-    box.current.style.height = "auto";
-    if (value) box.current.style.height = `${box.current.scrollHeight + 2}px`;
-  }, [value]);
+    const fit = () => box.current && fitToText(box.current);
+    fit();
+    addEventListener("resize", fit);
+    return () => removeEventListener("resize", fit);
+  });
   return (
     <textarea
       ref={box}
@@ -76,6 +77,11 @@ export function TextArea({
       {...rest}
     />
   );
+}
+
+function fitToText(box: HTMLTextAreaElement) {
+  box.style.height = "auto";
+  if (box.value) box.style.height = `${box.scrollHeight + box.offsetHeight - box.clientHeight}px`;
 }
 
 const isTooLong = (text: string) => text.length > MOST_CHARACTERS && [...text].length > MOST_CHARACTERS;
