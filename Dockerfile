@@ -1,4 +1,12 @@
+FROM node:22-bookworm-slim AS node
+
+
 FROM python:3.11-slim-bookworm AS build
+
+# For the build hook, which puts the web app in the wheel.
+COPY --from=node /usr/local/bin/node /usr/local/bin/
+COPY --from=node /usr/local/lib/node_modules/npm /usr/local/lib/node_modules/npm
+RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm
 
 RUN pip install --no-cache-dir uv==0.13.15 \
     && python -m venv --without-pip /opt/roundtable

@@ -2,7 +2,7 @@ import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
 import { language } from "../i18n";
 import { api, hasCode, ofDraft, ofJob, ok } from "./client";
 import { queryClient } from "./queryClient";
-import { isLive } from "./types";
+import { isLive, type Job } from "./types";
 
 const ALL = 1000;
 const POLL_MS = 4000;
@@ -52,6 +52,23 @@ export function useDraft(id: string | undefined) {
 
 export function useJob(id: string) {
   return useQuery({ queryKey: ["job", id], queryFn: () => ok(api.GET("/api/roundtable-jobs/{job_id}", ofJob(id))) });
+}
+
+/** What the whole talk has cost: a retry is a new job, on the same threads. An unknown price makes the cost null. */
+export function useSpending(job: Job) {
+  const query = { draftId: job.draftId, status: "all" as const };
+  const queryFn = () => ok(api.GET("/api/roundtable-jobs", { params: { query } }));
+  const all = useQuery({ queryKey: ["earlier jobs", job.id], queryFn, staleTime: Number.POSITIVE_INFINITY }).data ?? [];
+  const thread = (each: Job) => each.threadIds[each.coordinatorName];
+  const usages = [job, ...all.filter((each) => each.id !== job.id && thread(each) === thread(job))]
+    .map((each) => each.usage)
+    .filter((usage) => usage.promptTokens + usage.completionTokens > 0);
+  return {
+    tokens: usages.reduce((sum, usage) => sum + usage.promptTokens + usage.completionTokens, 0),
+    cost: usages.some((usage) => usage.costUsd === null)
+      ? null
+      : usages.reduce((sum, usage) => sum + (usage.costUsd ?? 0), 0),
+  };
 }
 
 /** Keyed by how many have been read, so that a message is never shown both as waiting and as a turn. */

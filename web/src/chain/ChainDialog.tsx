@@ -99,10 +99,8 @@ function Phase({ talk: { status, phase, question, consensus } }: { talk: Talk })
 /** The last few words spoken, or why the talk closed. */
 function Glimpse({ talk, closing }: { talk: Talk; closing?: string | null }) {
   const said = spokenSoFar(talk) || talk.bubbles.at(-1)?.content || "";
-  const tail = said
-    .slice(-4 * GLIMPSE_CHARACTERS)
-    .replace(/[*#`|>_]+|-{3,}/g, "")
-    .replace(/\s+/g, " ");
+  const prose = said.slice(-2000).replace(/^\s*\|.*$/gm, "");
+  const tail = prose.replace(/[*#`>_]+|^\s*-+/gm, "").replace(/\s+/g, " ");
   const characters = [...tail];
   const text = characters.length > GLIMPSE_CHARACTERS ? `…${characters.slice(-GLIMPSE_CHARACTERS).join("")}` : tail;
   return (

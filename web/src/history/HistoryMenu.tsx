@@ -50,7 +50,7 @@ export function HistoryMenu() {
           <ChevronDown size={14} className="max-sm:hidden" />
           {live.length > 0 && (
             <span
-              className={`absolute top-1.5 left-1.5 size-2 rounded-full sm:left-2.5 ${isWaitedFor ? "bg-warn-dot" : "bg-accent"}`}
+              className={`absolute top-1.5 left-5 size-2 rounded-full ring-2 ring-paper sm:left-6 ${isWaitedFor ? "bg-warn-dot" : "bg-accent"}`}
             />
           )}
         </Button>

@@ -59,7 +59,7 @@ export function Writing({ planning: { plan, edit, saver }, rounds }: { planning:
     <div className="space-y-5">
       <div className="pt-[3vh] pb-2 text-center sm:pt-[7vh]">
         <h1 className="font-semibold text-[1.7rem] leading-tight tracking-tight sm:text-4xl">{words.title}</h1>
-        <p className="mx-auto mt-3 max-w-xl text-balance text-muted">{words.lead}</p>
+        <p className="mx-auto mt-3 max-w-2xl text-pretty text-muted">{words.lead}</p>
       </div>
       <div className="card outline-accent has-[textarea:focus]:outline-2">
         <TextArea

@@ -41,6 +41,7 @@ export function ReportFrame({ page, className, ref }: Props) {
           title={report.frame}
           src={address}
           sandbox="allow-same-origin allow-modals allow-popups allow-popups-to-escape-sandbox"
+          onLoad={(event) => openLinksOutside(event.currentTarget)}
           className="size-full"
         />
       ) : (
@@ -48,4 +49,10 @@ export function ReportFrame({ page, className, ref }: Props) {
       )}
     </div>
   );
+}
+
+/** The page's policy lets nothing from another host into the frame. */
+function openLinksOutside(frame: HTMLIFrameElement) {
+  for (const link of frame.contentDocument?.querySelectorAll("a:not([href^='#'])") ?? [])
+    link.setAttribute("target", "_blank");
 }

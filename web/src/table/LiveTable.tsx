@@ -43,7 +43,7 @@ function Table({ talk, job, title }: { talk: Talk & { status: Status }; job: Job
     [bubbles, question],
   );
   return (
-    <div className="flex flex-1 flex-col gap-x-8 lg:grid lg:grid-cols-[minmax(0,1fr)_18rem] max-lg:[&>aside]:w-auto max-lg:[&>aside]:self-stretch">
+    <div className="flex flex-1 flex-col gap-x-8 lg:grid lg:grid-cols-[minmax(0,1fr)_18rem]">
       <Standing talk={talk} job={job} cast={cast} title={title} />
       <div ref={content} className="flex flex-1 flex-col max-lg:pt-4">
         <section aria-label={table.transcript} className="flex-1 space-y-6 pb-6">

@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import { Workflow } from "lucide-react";
+import { useSpending } from "../api/queries";
 import type { Job } from "../api/types";
 import { openChain } from "../chain/ChainDialog";
 import { useWords } from "../i18n";
@@ -13,13 +14,12 @@ import { StanceBadge } from "./TurnView";
 /** Beside the talk on a wide screen, and a strip above it on a narrow one. */
 export function Standing({ talk, job, cast, title }: { talk: Talk; job: Job; cast: Cast; title: string }) {
   const { table, locale } = useWords();
-  const { promptTokens, completionTokens, costUsd } = job.usage;
-  const tokens = promptTokens + completionTokens;
+  const { tokens, cost } = useSpending(job);
   const showChain = () => openChain({ draftId: job.draftId, jobId: job.id, title });
   return (
     <aside
       aria-label={table.standing}
-      className="sticky top-14 z-20 min-w-0 self-start max-lg:-mx-4 max-lg:border-b max-lg:bg-paper max-lg:px-4 max-lg:py-2 sm:max-lg:-mx-6 sm:max-lg:px-6 lg:top-20 lg:order-last lg:flex lg:max-h-[calc(100dvh-6rem)] lg:flex-col lg:rounded-2xl lg:border lg:bg-card lg:p-5 lg:shadow-card"
+      className="sticky top-14 z-20 min-w-0 lg:self-start max-lg:-mx-4 max-lg:border-b max-lg:bg-paper max-lg:px-4 max-lg:py-2 sm:max-lg:-mx-6 sm:max-lg:px-6 lg:top-20 lg:order-last lg:flex lg:max-h-[calc(100dvh-6rem)] lg:flex-col lg:rounded-2xl lg:border lg:bg-card lg:p-5 lg:shadow-card"
     >
       <div className="flex items-center gap-x-3 max-lg:text-sm lg:flex-wrap">
         <p className="flex items-baseline gap-2 whitespace-nowrap lg:flex-1 lg:flex-col lg:gap-0">
@@ -67,7 +67,7 @@ export function Standing({ talk, job, cast, title }: { talk: Talk; job: Job; cas
         </ul>
         <dl className="flex gap-x-4 gap-y-1 text-[13px] lg:mt-4 lg:flex-col lg:border-t lg:pt-3">
           <Figure name={table.tokens} value={tokens.toLocaleString(locale)} />
-          <Figure name={table.cost} value={costUsd === null && tokens ? table.unknownCost : dollars(costUsd ?? 0)} />
+          <Figure name={table.cost} value={cost === null ? table.unknownCost : dollars(cost)} />
         </dl>
       </div>
       <Button icon={Workflow} onClick={showChain} className="mt-4 max-lg:hidden">
