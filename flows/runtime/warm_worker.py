@@ -21,6 +21,9 @@ from flows.runtime.pool import HEARTBEAT_SECONDS, Pool
 from flows.runtime.reconciler import Reconciler
 from roundtable.errors import Unavailable
 
+# Every job of a worker that died twice comes back to run alone, at about 300 MB each.
+MOST_ALONE = 4
+
 _POLL_SECONDS = 2
 _WIND_UP_SECONDS = 3
 
@@ -37,6 +40,7 @@ class WarmWorker:
         self._pool = Pool(host.prefect, host.settings.work_pool)
         self._wake = asyncio.Event()
         self._running: set[asyncio.Task[None]] = set()
+        self._alone: set[asyncio.Task[None]] = set()
         self._children: set[asyncio.subprocess.Process] = set()
         self._leaving = False
 
@@ -66,9 +70,18 @@ class WarmWorker:
     async def _take_due_runs(self) -> None:
         for flow_run in await self._pool.due():
             flow = self._flows.get(await self._pool.entrypoint(flow_run) or "")
-            alone = ALONE_TAG in flow_run.tags
-            if flow and await self._pool.take(flow_run, warm=not alone):
-                self._start(self._execute_alone(flow_run) if alone else self._execute(flow, flow_run))
+            if flow is None:
+                continue
+            if ALONE_TAG in flow_run.tags:
+                await self._take_alone(flow_run)
+            elif await self._pool.take(flow_run, warm=True):
+                self._start(self._execute(flow, flow_run))
+
+    async def _take_alone(self, flow_run: FlowRun) -> None:
+        """With no room it stays scheduled, for a later poll or another worker."""
+        self._alone &= self._running
+        if len(self._alone) < MOST_ALONE and await self._pool.take(flow_run, warm=False):
+            self._alone.add(self._start(self._execute_alone(flow_run)))
 
     def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
