@@ -17,7 +17,7 @@ CONNECTIONS = 8
 
 # A process frozen inside a transaction holds its run's row. The server ends that session before
 # the lease runs out, so that another worker can take the run over.
-_IDLE_TRANSACTION_SECONDS = 6
+_IDLE_TRANSACTION_SECONDS = 4
 # Its other connections must have left the line for that row by then. A living process just tries again.
 _LOCK_WAIT_SECONDS = 2
 _SQLITE_WAIT_SECONDS = 10

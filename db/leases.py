@@ -11,8 +11,9 @@ from db.database import Session
 from db.tables import RunRow
 from roundtable.views import Status
 
-LEASE_SECONDS = 8.0
-RENEW_SECONDS = 2.0
+# A takeover is due within 10 s, and on a busy machine starting the next flow run takes up to 4 of them.
+LEASE_SECONDS = 6.0
+RENEW_SECONDS = 1.0
 
 
 @dataclass(frozen=True)

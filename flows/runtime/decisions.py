@@ -5,7 +5,6 @@ from typing import Any
 
 from prefect.client.schemas.objects import State
 
-from db.leases import LEASE_SECONDS
 from db.recovery import Sighting
 from roundtable.views import FINAL_STATUSES
 
@@ -16,6 +15,7 @@ TAKEN_WARM = "Taken by a warm worker."
 # A death that no one survived to report may have been the machine's, so it is forgiven more often.
 _STRIKES_UNWITNESSED = 6
 _COLD_START_SECONDS = 300
+_WARM_START_SECONDS = 8
 _RESUME_GRACE_SECONDS = 2
 
 
@@ -65,7 +65,7 @@ def _while_unheld(run: Sighting, state: State[Any], unchanged_for: float) -> Act
         if (state.state_details.pause_key or "").startswith(f"{run.wait_key}-"):
             return Action.NOTHING
     # Otherwise a worker has taken it and should claim it soon, unless that worker has died.
-    patience = _COLD_START_SECONDS if state.is_pending() and state.message != TAKEN_WARM else LEASE_SECONDS
+    patience = _COLD_START_SECONDS if state.is_pending() and state.message != TAKEN_WARM else _WARM_START_SECONDS
     if unchanged_for > patience and not state.is_scheduled():
         return Action.TAKE_OVER
     return Action.COLLECT_ANSWER if run.wait_key else Action.NOTHING
