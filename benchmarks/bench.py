@@ -1,5 +1,6 @@
 """What every benchmark stands on: a scratch home, a database and a scripted provider."""
 
+import os
 import statistics
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -28,6 +29,10 @@ def bench(engine: str = "sqlite", folder: Path | None = None) -> Iterator[Bench]
         with database_server(engine, root / "database") as database, ScriptedProvider() as provider:
             url = database.new_database()
             yield Bench(environment_for(root / "home", provider.url, ROUNDTABLE_DATABASE_URL=url), provider, database)
+
+
+def load() -> str:
+    return "load average {:.1f}, {:.1f}, {:.1f}".format(*os.getloadavg())
 
 
 def spread(seconds: Sequence[float]) -> str:

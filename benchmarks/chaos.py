@@ -1,6 +1,8 @@
 """Runs many jobs while workers, API processes and Prefect are killed at random, and audits what comes out."""
 
 import random
+import sys
+import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -12,16 +14,16 @@ from typing import Any
 import httpx
 import typer
 
-from benchmarks.bench import bench
+from benchmarks.bench import bench, load
 from benchmarks.chaos_audit import ASKS, audit
 from tests.support.clients import FINAL, JOBS, Api, Json
-from tests.support.cluster import Cluster
+from tests.support.cluster import Cluster, WorkerProcess
 from tests.support.meetings import SEATS, Meeting
-from tests.support.processes import Process
 from tests.support.waiting import until
 
 _PARTS = ("worker 1", "worker 2", "api 1", "api 2", "prefect")
 _ODDS = (3, 3, 1, 1, 2)
+_PATIENCE_SECONDS = 600
 
 
 class Killer:
@@ -37,6 +39,15 @@ class Killer:
         self.clients = [Api(f"http://127.0.0.1:{api.port}") for api in self._apis.values()]
         cluster.workers(len(self._workers))
 
+    def wait_until_it_serves(self, part: str) -> None:
+        """Killing a process that is still starting would prove nothing."""
+        if part in self._workers:
+            self._workers[part].ready()
+        elif part in self._apis:
+            until(self._apis[part].answers, part, _PATIENCE_SECONDS)
+        else:
+            until(self._cluster.prefect_answers, part, _PATIENCE_SECONDS)
+
     def kill_and_restart(self, part: str) -> None:
         self.kills[part.split()[0]] += 1
         if part in self._workers:
@@ -50,7 +61,7 @@ class Killer:
             self._cluster.prefect_server.kill()
             self._cluster.start_prefect()
 
-    def _start_worker(self, part: str) -> Process:
+    def _start_worker(self, part: str) -> WorkerProcess:
         self._keys[part] = f"sk-{part.replace(' ', '-')}-{self.kills.total()}"
         return self._cluster.start_worker(ROUNDTABLE_API_KEY=self._keys[part], ROUNDTABLE_PAUSE_SECONDS="5")
 
@@ -61,23 +72,22 @@ class Users:
     def __init__(self, clients: list[Api]) -> None:
         self._clients = clients
 
-    def start_all(self, count: int, seconds: float) -> list[Json]:
-        began, jobs = time.monotonic(), []
-        for number in range(count):
-            time.sleep(max(0, began + seconds * number / count - time.monotonic()))
-            body = {"intent": f"Job {number}. {ASKS if number % 4 == 0 else ''}", "selectedAgents": SEATS}
-            jobs.append(self.insist("POST", JOBS, json=body, headers={"Idempotency-Key": str(number)}))
-        return jobs
+    def start(self, number: int) -> Json:
+        body = {"intent": f"Job {number}. {ASKS if number % 4 == 0 else ''}", "selectedAgents": SEATS}
+        return dict(self.insist("POST", JOBS, json=body, headers={"Idempotency-Key": str(number)}))
 
-    def answer_until_all_end(self, count: int) -> None:
-        jobs: list[Json] = []
-        while sum(job["status"] in FINAL for job in jobs) < count:
-            jobs = self.insist("GET", JOBS, params={"limit": 1000})
-            for job in jobs:
-                if job["questionId"]:
-                    answer = {"answer": "Chengdu", "questionId": job["questionId"]}
-                    self.insist("POST", f"{JOBS}/{job['id']}/resume", json=answer)
-            time.sleep(8)  # Long enough for some questions to be suspended.
+    def answer_until(self, stop: threading.Event) -> None:
+        while not stop.wait(8):  # Long enough for some questions to be suspended.
+            for job in self.insist("GET", JOBS, params={"status": "awaiting_input", "limit": 1000}):
+                answer = {"answer": "Chengdu", "questionId": job["questionId"]}
+                self.insist("POST", f"{JOBS}/{job['id']}/resume", json=answer)
+
+    def wait_for_the_end(self, jobs: list[Json]) -> None:
+        """A job that never ends is left for the audit to count."""
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        for job in jobs:
+            while self.insist("GET", f"{JOBS}/{job['id']}")["status"] not in FINAL and time.monotonic() < deadline:
+                time.sleep(1)
 
     def insist(self, method: str, path: str, **options: Any) -> Any:
         def attempt() -> httpx.Response | None:
@@ -88,7 +98,7 @@ class Users:
                         return response
             return None
 
-        return until(attempt, f"{method} {path}", 300).json()
+        return until(attempt, f"{method} {path}", _PATIENCE_SECONDS).json()
 
 
 def main(
@@ -96,7 +106,7 @@ def main(
     jobs: int = 200,
     kills: int = 50,
     seed: int = 1,
-    seconds_between_kills: float = 6,
+    seconds_between_kills: float = 3,
     keep_in: Path | None = None,
 ) -> None:
     chance = random.Random(seed)
@@ -104,16 +114,23 @@ def main(
         plain, asking = Meeting(seconds=1, chunks=10), Meeting(questions=["Which city?"], seconds=1, chunks=10)
         setting.provider.script = lambda call: asking(call) if ASKS in call.text else plain(call)
         killer = Killer(cluster)
-        users, began = Users(killer.clients), time.monotonic()
-        starting = threads.submit(users.start_all, jobs, kills * seconds_between_kills)
-        answering = threads.submit(users.answer_until_all_end, jobs)
-        for _ in range(kills):
-            time.sleep(chance.uniform(0.5, 1.5) * seconds_between_kills)
-            killer.kill_and_restart(chance.choices(_PARTS, _ODDS)[0])
-        started = starting.result()
+        users, began, stop = Users(killer.clients), time.monotonic(), threading.Event()
+        started: list[Json] = []
+        answering = threads.submit(users.answer_until, stop)
+        try:
+            for kill in range(1, kills + 1):
+                [part] = chance.choices(_PARTS, _ODDS)
+                killer.wait_until_it_serves(part)
+                started += map(users.start, range(len(started), jobs * kill // kills))
+                time.sleep(chance.uniform(0.5, 1.5) * seconds_between_kills)
+                killer.kill_and_restart(part)
+                print(f"{time.monotonic() - began:4.0f} s: kill {kill}, {part}", file=sys.stderr)
+            users.wait_for_the_end(started)
+        finally:
+            stop.set()
         answering.result()
-        print(f"{database}, seed {seed}: {time.monotonic() - began:.0f} s, kills {dict(killer.kills)}")
-        until(lambda: all(client.is_healthy() for client in killer.clients))
+        print(f"{database}, seed {seed}: {time.monotonic() - began:.0f} s, kills {dict(killer.kills)}, {load()}")
+        until(lambda: all(client.is_healthy() for client in killer.clients), "health", _PATIENCE_SECONDS)
         if not audit(started, killer.clients[0], cluster.prefect, setting.provider.calls, killer.killed_keys):
             raise typer.Exit(1)
 

@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import typer
 
-from benchmarks.bench import Bench, bench, spread
+from benchmarks.bench import Bench, bench, load, spread
 from tests.support.clients import JOBS, Api
 from tests.support.cluster import Cluster, WorkerProcess
 from tests.support.gate import Gate, repeated_turns
@@ -13,15 +14,23 @@ from tests.support.meetings import Meeting, turn_of
 from tests.support.waiting import until
 
 
-def main(database: str = "sqlite", times: int = 5, prefect_outage: float = 60, database_outage: float = 20) -> None:
-    with bench(database) as setting, Cluster(setting.environment) as cluster:
+def main(
+    database: str = "sqlite",
+    times: int = 5,
+    prefect_outage: float = 60,
+    database_outage: float = 20,
+    keep_in: Path | None = None,
+) -> None:
+    """An outage of 0 seconds is left out."""
+    with bench(database, keep_in) as setting, Cluster(setting.environment) as cluster:
         api = cluster.start_api().ready().client
         for name, end in (("kill -9", WorkerProcess.kill), ("SIGTERM", WorkerProcess.stop)):
             seconds = [_takeover(setting, cluster, api, end) for _ in range(times)]
-            print(f"From {name} to the repeated call in another worker: {spread(seconds)}")
-        cluster.workers(2)
-        _outage("Prefect", prefect_outage, setting, cluster, api, cluster.prefect_server.kill, cluster.start_prefect)
-        if database != "sqlite":
+            print(f"From {name} to the repeated call in another worker: {spread(seconds)}; {load()}")
+        if prefect_outage:
+            stop, start = cluster.prefect_server.kill, cluster.start_prefect
+            _outage("Prefect", prefect_outage, setting, cluster, api, stop, start)
+        if database_outage and database != "sqlite":
             _outage(
                 "The database", database_outage, setting, cluster, api, setting.database.kill, setting.database.start
             )
@@ -50,6 +59,7 @@ def _outage(
     start: Callable[[], None],
 ) -> None:
     """Jobs are mid-turn, about to ask, or asking. During the outage one is started, one answered, one cancelled."""
+    cluster.workers(2)
     slow = Meeting(questions=["Which city?"], seconds=2)
     setting.provider.script = lambda call: slow(call) if "Ask me" in call.text else Meeting(cycles=2, seconds=2)(call)
     asking = api.wait(api.start("Ask me now"), "awaiting_input")
@@ -62,7 +72,7 @@ def _outage(
     answer, cancel = api.act(asking, "resume", answer="Chengdu"), api.act(doomed, "cancel")
     time.sleep(seconds)
     start()
-    until(api.is_healthy)
+    until(api.is_healthy, "health", 150)
     back = time.monotonic()
     for job in [about_to_ask] if answer.is_success else [about_to_ask, asking]:
         assert api.act(api.wait(job, "awaiting_input"), "resume", answer="Chengdu").is_success
@@ -73,7 +83,7 @@ def _outage(
     print(
         f"{name} down for {seconds:.0f} s: start {late.status_code}, answer {answer.status_code}, "
         f"cancel {cancel.status_code}; every job ended rightly, here and in Prefect, "
-        f"{time.monotonic() - back:.0f} s after it came back; {repeated} calls repeated"
+        f"{time.monotonic() - back:.0f} s after it came back; {repeated} calls repeated; {load()}"
     )
 
 

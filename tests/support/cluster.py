@@ -22,6 +22,12 @@ class ApiProcess(Process):
         self.port = port
         self.client = Api(f"http://127.0.0.1:{port}")
 
+    def answers(self) -> bool:
+        """Even while Prefect or the database is down."""
+        with suppress(httpx.HTTPError):
+            return self.is_running() and bool(self.client.get("/api/health").status_code)
+        return False
+
     def ready(self) -> Self:
         until(lambda: self.is_running() and self.client.is_healthy(), "the API", _START_SECONDS)
         return self
