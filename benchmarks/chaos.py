@@ -19,6 +19,7 @@ from benchmarks.chaos_audit import ASKS, audit
 from tests.support.clients import FINAL, JOBS, Api, Json
 from tests.support.cluster import Cluster, WorkerProcess
 from tests.support.meetings import SEATS, Meeting
+from tests.support.provider import ScriptedProvider
 from tests.support.waiting import until
 
 _PARTS = ("worker 1", "worker 2", "api 1", "api 2", "prefect")
@@ -101,6 +102,12 @@ class Users:
         return until(attempt, f"{method} {path}", _PATIENCE_SECONDS).json()
 
 
+def _wait_for_a_call(provider: ScriptedProvider) -> None:
+    """So that on a slow machine too, kills meet work under way rather than a queue."""
+    count = len(provider.calls)
+    until(lambda: len(provider.calls) > count, "a model call", _PATIENCE_SECONDS)
+
+
 def main(
     database: str = "sqlite",
     jobs: int = 200,
@@ -109,6 +116,8 @@ def main(
     seconds_between_kills: float = 3,
     keep_in: Path | None = None,
 ) -> None:
+    if jobs < kills:
+        raise typer.BadParameter("Each kill needs a job, so --jobs must be at least --kills.")
     chance = random.Random(seed)
     with bench(database, keep_in) as setting, Cluster(setting.environment) as cluster, ThreadPoolExecutor() as threads:
         plain, asking = Meeting(seconds=1, chunks=10), Meeting(questions=["Which city?"], seconds=1, chunks=10)
@@ -122,6 +131,7 @@ def main(
                 [part] = chance.choices(_PARTS, _ODDS)
                 killer.wait_until_it_serves(part)
                 started += map(users.start, range(len(started), jobs * kill // kills))
+                _wait_for_a_call(setting.provider)
                 time.sleep(chance.uniform(0.5, 1.5) * seconds_between_kills)
                 killer.kill_and_restart(part)
                 print(f"{time.monotonic() - began:4.0f} s: kill {kill}, {part}", file=sys.stderr)
