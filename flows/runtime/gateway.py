@@ -18,6 +18,7 @@ from prefect.exceptions import ObjectNotFound, PrefectHTTPStatusError
 from prefect.states import Crashed, Running, Scheduled
 
 from db.leases import FlowRunRef
+from flows.runtime.endings import is_cancellation
 from roundtable.errors import Unavailable
 
 P = ParamSpec("P")
@@ -129,7 +130,7 @@ class Gateway:
     async def was_cancelled(self, flow_run_id: str) -> bool:
         """Whether someone cancelled it since it was last scheduled, even if that state was then overwritten."""
         recent = takewhile(lambda state: not state.is_scheduled(), reversed(await self.history(flow_run_id)))
-        return any(state.is_cancelling() or state.is_cancelled() for state in recent)
+        return any(map(is_cancellation, recent))
 
     @bounded
     async def has_deployment(self, deployment_id: str) -> bool:

@@ -12,12 +12,12 @@ from prefect.client.schemas.objects import State
 from prefect.context import FlowRunContext
 from prefect.exceptions import Abort
 from prefect.logging import get_run_logger
-from prefect.states import Cancelled, Failed
+from prefect.states import Failed
 
 from db import leases, lifecycle, runs
 from db.database import patiently
 from db.leases import FlowRunRef, LeaseLost
-from flows.runtime.endings import final_state
+from flows.runtime.endings import final_state, superseded
 from flows.runtime.gateway import reference_to
 from flows.runtime.host import Host
 from roundtable.errors import RoundtableError, Unavailable
@@ -108,4 +108,4 @@ async def _let_go(run: HeldRun) -> Status | None:
 async def _turned_away(host: Host, run_id: str, flow_run: FlowRunRef) -> State[None]:
     if await patiently(lambda: host.database.read(runs.flow_run_id, run_id)) == flow_run.id:
         return final_state(*await patiently(lambda: host.database.read(runs.ending, run_id)))
-    return Cancelled(name="Superseded", message=f"Another flow run holds {run_id}, or has finished it.")
+    return superseded(run_id)
