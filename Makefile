@@ -20,7 +20,7 @@ up: $(READY) $(APP_IF_NODE)
 	@$(BIN)/roundtable up
 
 test: $(READY) $(APP_IF_NODE)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2
 
 check: $(READY) $(NODE_READY)
 	$(BIN)/ruff check .

@@ -16,6 +16,9 @@ for name in [name for name in os.environ if name.startswith(("ROUNDTABLE_", "PRE
 
 stay_offline()
 
+# These try clients of the API, and reach no query that the other folders do not.
+_ON_SQLITE_ALONE = ("web", "cli")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
 
@@ -37,7 +40,14 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("database_server", kinds, indirect=True, scope="session")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    for item in items:
+        # A folder's tests share processes, so they stay together when the suite is split.
+        engine = getattr(item, "callspec", None) and item.callspec.params.get("database_server")
+        item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{engine or 'sqlite'}"))
+        if engine and item.path.parent.name in _ON_SQLITE_ALONE:
+            item.add_marker(pytest.mark.engines("sqlite"))
     config.hook.pytest_deselected(items=[item for item in items if not suits_its_engine(item)])
     items[:] = filter(suits_its_engine, items)
 
@@ -83,3 +93,18 @@ def service(shared_service, shared_provider):
         if job["status"] not in FINAL:
             shared_service.api.act(job, "cancel")
     assert not shared_provider.unexpected
+
+
+@pytest.fixture
+def api(service):
+    return service.api
+
+
+@pytest.fixture
+def prefect(service):
+    return service.prefect
+
+
+@pytest.fixture
+def provider(service, shared_provider):
+    return shared_provider

@@ -5,21 +5,6 @@ from tests.support.meetings import Meeting
 
 
 @pytest.fixture
-def api(service):
-    return service.api
-
-
-@pytest.fixture
-def prefect(service):
-    return service.prefect
-
-
-@pytest.fixture
-def provider(service, shared_provider):
-    return shared_provider
-
-
-@pytest.fixture
 def operator(service):
     return Operator(service.environment, service.prefect, service.api)
 

@@ -18,7 +18,9 @@ export function Controls({ talk, job, onSpoke }: { talk: Talk & { status: Status
   const { say, conclude, background, cancel } = useJobActions(job.id);
   const held = isHeld(talk);
   const isDrawing = talk.phase === "report_drawing";
-  const toReport = () => conclude.mutate(undefined, { onSuccess: () => navigate(draftPath(job.draftId, 3)) });
+  // A mutation's own callbacks are dropped if the job ends, and takes these controls away, before they run.
+  const thenDo = (action: typeof conclude, next: () => void) => () => action.mutateAsync().then(next, () => undefined);
+  const toReport = thenDo(conclude, () => navigate(draftPath(job.draftId, 3)));
   return (
     <div className="space-y-2.5">
       {held && job.stopReason && (
@@ -53,12 +55,7 @@ export function Controls({ talk, job, onSpoke }: { talk: Talk & { status: Status
             <Button
               icon={Moon}
               busy={background.isPending}
-              onClick={() =>
-                background.mutateAsync().then(
-                  () => toast(table.backgrounded),
-                  () => undefined,
-                )
-              }
+              onClick={thenDo(background, () => toast(table.backgrounded))}
             >
               {table.background}
             </Button>
@@ -73,7 +70,7 @@ export function Controls({ talk, job, onSpoke }: { talk: Talk & { status: Status
                 icon={Flag}
                 disabled={job.concluding}
                 busy={conclude.isPending}
-                onClick={() => conclude.mutate(undefined, { onSuccess: () => toast(table.concluding) })}
+                onClick={thenDo(conclude, () => toast(table.concluding))}
               >
                 {table.conclude}
               </Button>
