@@ -11,7 +11,7 @@ INTENT ?= We are a team of five with twelve months of cash. Should we build a mo
 override INTENT := $(value INTENT)
 export INTENT
 
-.PHONY: run up test check lock
+.PHONY: run up test test-slow check lock
 
 run: $(READY)
 	@$(BIN)/roundtable run -- "$$INTENT"
@@ -20,7 +20,10 @@ up: $(READY) $(APP_IF_NODE)
 	@$(BIN)/roundtable up
 
 test: $(READY) $(APP_IF_NODE)
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/pytest --numprocesses 2 -m "not slow"
+
+test-slow: $(READY)
+	$(BIN)/pytest --numprocesses 2 -m slow
 
 check: $(READY) $(NODE_READY)
 	$(BIN)/ruff check .

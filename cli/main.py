@@ -5,6 +5,7 @@ import sys
 import typer
 
 from cli import cleanup, commands, jobs, serving, users
+from roundtable.collector import collect_less_often
 from roundtable.errors import RoundtableError
 from roundtable.offline import stay_offline
 
@@ -25,6 +26,7 @@ app.add_typer(serving.db_app, name="db")
 
 def main() -> None:
     stay_offline()
+    collect_less_often()
     try:
         app(prog_name="roundtable")
     except RoundtableError as error:

@@ -9,6 +9,7 @@ import threading
 import time
 
 from cli.ports import listen
+from roundtable.collector import collect_less_often
 from roundtable.errors import RoundtableError
 from roundtable.logs import set_up_logging
 from roundtable.settings import load_settings
@@ -49,6 +50,7 @@ def _end_with_supervisor() -> None:
 
 
 def _main(name: str, host: str = "", port: str = "") -> None:
+    collect_less_often()
     threading.Thread(target=_end_with_supervisor, daemon=True).start()
     if name in ("api", "prefect"):
         (api if name == "api" else prefect)(listen(host, int(port), "--port" if name == "api" else "--prefect-port"))

@@ -10,6 +10,7 @@ from uuid import UUID
 from flows import deployments
 from flows.runtime.host import this_host
 from flows.runtime.warm_worker import WarmWorker
+from roundtable.collector import collect_less_often
 from roundtable.logs import set_up_logging
 from roundtable.loop import new_loop
 
@@ -36,5 +37,6 @@ async def _work_until(stop: asyncio.Event, only: UUID | None) -> None:
 
 
 if __name__ == "__main__":
+    collect_less_often()
     set_up_logging()
     run_worker(only=UUID(sys.argv[1]))

@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from roundtable.collector import collect_less_often
 from roundtable.offline import stay_offline
 from tests.support import databases
 from tests.support.clients import FINAL, JOBS
@@ -15,6 +16,7 @@ for name in [name for name in os.environ if name.startswith(("ROUNDTABLE_", "PRE
     del os.environ[name]
 
 stay_offline()
+collect_less_often()
 
 # These try clients of the API, and reach no query that the other folders do not.
 _ON_SQLITE_ALONE = ("web", "cli")
@@ -29,6 +31,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "database: runs on each engine of --database; set on users of database_server")
+    config.addinivalue_line("markers", "slow: takes over a minute, so `make test-slow` runs it and `make test` not")
     config.addinivalue_line("markers", "engines(*kinds): applies to these engines alone")
     if unknown := set(chosen_engines(config)) - set(databases.KINDS):
         raise pytest.UsageError(f"--database takes {', '.join(databases.KINDS)}, not {sorted(unknown)}.")

@@ -15,6 +15,8 @@ def page():
     assert outside == []
 
 
+@pytest.mark.slow
+@pytest.mark.engines("sqlite")
 @pytest.mark.timeout(600)
 def test_a_job_is_cancelled_retried_and_answered_and_shows_its_talk(paused, page, service, api, prefect, operator):
     flow_run_id = paused["flowRunId"]
@@ -38,7 +40,7 @@ def test_a_job_is_cancelled_retried_and_answered_and_shows_its_talk(paused, page
     prefect.wait(flow_run_id, "Completed")
     prefect.finished_tasks(flow_run_id, 8)
     tasks = ui.tab("Task Runs")
-    for name in (job["intent"], "Coordinator", "Strategy", "Finance", "Sceptic", "Report writer"):
+    for name in (job["intent"], "Leader", "Strategy", "Finance", "Sceptic", "Report writer"):
         tasks.get_by_role("link", name=name).first.wait_for()
     ui.tab("Artifacts").get_by_text("roundtable-report").click()
-    page.get_by_text("Go ahead, in two steps.").wait_for()
+    page.get_by_test_id("markdown-display").get_by_text("Go ahead, in two steps.").wait_for()

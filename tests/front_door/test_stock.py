@@ -18,7 +18,7 @@ from tests.support.waiting import until
 WORKER = ("prefect", "worker", "start", "--pool", "roundtable", "--type", "process")
 COLD_START = 200  # Each run starts Python twice and imports LiteLLM, which a busy machine draws out.
 
-pytestmark = pytest.mark.timeout(600)
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 
 
 class Stock:

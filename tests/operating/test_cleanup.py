@@ -94,7 +94,7 @@ def test_the_draft_keeps_its_dialogues_and_report_and_takes_another_job(team):
     draft, report = f"{DRAFTS}/{job['draftId']}", job["step3"]["url"]
     before, dialogues, page = team.alice.ok("GET", draft), team.alice.dialogues(job), team.alice.get(report).text
     assert by_route(team) == [job["id"]]
-    assert team.alice.ok("GET", draft) == before | {"jobId": None, "job_id": None, "status": None}
+    assert team.alice.ok("GET", draft) == before | {"jobId": None, "job_id": None, "status": None, "phase": None}
     assert before["step2"]["dialogues"] == dialogues
     assert "Go ahead, in two steps." in page
     assert team.alice.get(report).text == page

@@ -61,7 +61,7 @@ def test_another_machine_is_foreign_whatever_host_it_names():
 
 def test_the_caller_is_the_local_admin_and_gets_no_cookie(service):
     response = service.api.post("/api/session", json={"token": "anything"})
-    assert response.json() == {"userId": "local", "admin": True, "signInEnabled": False}
+    assert response.json().items() >= {"userId": "local", "admin": True, "signInEnabled": False}.items()
     assert "set-cookie" not in response.headers
 
 

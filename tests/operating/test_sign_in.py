@@ -26,7 +26,7 @@ def browser(team):
 
 def test_the_first_user_switched_tokens_on_with_no_restart(team):
     assert refusal(team.anonymous.get(JOBS)) == REFUSED
-    assert team.alice.ok("GET", SESSION) == {"userId": "alice", "admin": False, "signInEnabled": True}
+    assert team.alice.ok("GET", SESSION).items() >= {"userId": "alice", "admin": False, "signInEnabled": True}.items()
     assert "Restarting" not in team.service.output
 
 

@@ -72,6 +72,7 @@ def test_a_reply_that_arrives_while_the_database_is_down_is_kept(cluster, databa
         assert (api.speakers(api.wait(job)), repeated_turns(provider, job)) == (talk, {})
 
 
+@pytest.mark.slow
 def test_after_everything_is_killed_up_carries_every_job_on(provider, database_server, tmp_path):
     environment = environment_for(
         tmp_path / "home",

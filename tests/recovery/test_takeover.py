@@ -4,6 +4,7 @@ import signal
 import threading
 
 import psutil
+import pytest
 
 from tests.support.gate import Gate, repeated_turns
 from tests.support.meetings import SEATS, Meeting, turn_of
@@ -79,6 +80,7 @@ def test_sigterm_hands_jobs_over_without_waiting_for_the_lease(cluster, api, pre
     assert not any(f"[{job['id']}] Reconciling: take over" in log.read_text() for log in leaving.log.parent.iterdir())
 
 
+@pytest.mark.slow
 def test_a_job_that_keeps_killing_its_worker_ends_alone(cluster, api, prefect, provider):
     meeting, endless = Meeting(), Say("…", hold=threading.Event())
     provider.script = lambda call: endless if turn_of(call) == 2 else meeting(call)

@@ -23,6 +23,7 @@ _QUIET = [
     # What the browser asks for on its own behalf passes no page's routes.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
     "--no-proxy-server",
+    "--disable-gpu",  # With none, Chromium would emulate one, and spend a core on a spinner.
 ]
 _PATIENCE_MS = 60_000
 

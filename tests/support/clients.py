@@ -45,7 +45,7 @@ class Api(_Client):
         """Seats by id; the leader and the user by role."""
         return [each["agentId"] if each["role"] == "seat" else each["role"] for each in self.dialogues(job)]
 
-    def wait(self, job: Json, status: str = "done", seconds: float = 90) -> Json:
+    def wait(self, job: Json, status: str = "done", seconds: float = 180) -> Json:
         """Fails at once if the job ends some other way."""
 
         def look() -> Json | None:

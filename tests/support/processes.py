@@ -27,7 +27,8 @@ def free_port() -> int:
 
 def environment_for(home: Path, provider_url: str | None, **extra: str) -> dict[str, str]:
     """With no provider, the local model is the default."""
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("ROUNDTABLE_", "PREFECT_"))}
+    left_out = ("ROUNDTABLE_", "PREFECT_", "PYTHONDONTWRITEBYTECODE")  # With the last, each start would compile anew.
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(left_out)}
     model = {"ROUNDTABLE_MODEL": "openai/scripted", "ROUNDTABLE_API_BASE": provider_url, "ROUNDTABLE_API_KEY": API_KEY}
     return {
         **inherited,

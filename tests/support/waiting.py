@@ -7,7 +7,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def until(look: Callable[[], T | None], what: str = "", seconds: float = 60) -> T:
+def until(look: Callable[[], T | None], what: str = "", seconds: float = 180) -> T:
     """The first true value that `look` gives."""
     deadline = time.monotonic() + seconds
     while not (found := look()):

@@ -288,10 +288,10 @@ export const en = {
   },
   faults: {
     model_key: "The provider did not accept the key. Check it under Settings, Models.",
-    model_credit: "The account has no credit left. Top it up, or use another model.",
+    model_credit: "", // The service's own words say as much.
     model_unknown: "The provider has no such model. Check its name and address.",
     model_unreachable: "The model could not be reached. Check its address and the network.",
-    model_busy: "The provider is busy or failing. Try again in a while.",
+    model_busy: "",
     model_prompt_too_long: "The talk is too long for this model. Use a larger one.",
   },
   errors: {

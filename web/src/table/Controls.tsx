@@ -47,7 +47,7 @@ export function Controls({ talk, job, onSpoke }: { talk: Talk & { status: Status
           />
           {!job.attended && <Badge>{table.inBackground}</Badge>}
         </p>
-        <div className="flex flex-wrap justify-end gap-1.5 max-sm:*:px-2.5 sm:gap-2">
+        <div className="flex flex-wrap justify-end gap-1.5 max-sm:*:px-2.5 max-sm:[&_svg:not(.animate-spin)]:hidden sm:gap-2">
           <Button look="quiet" icon={Square} busy={cancel.isPending} onClick={() => cancel.mutate()}>
             {table.stop}
           </Button>

@@ -108,7 +108,7 @@ export function Segmented<T extends string>({ label, value, choices, onChange }:
       {(Object.keys(choices) as T[]).map((choice) => (
         <label
           key={choice}
-          className="relative rounded-md px-3 py-1.5 font-medium text-muted text-sm outline-accent has-checked:bg-card has-checked:text-ink has-checked:shadow-card has-focus-visible:outline-2"
+          className="relative rounded-md px-3 py-1.5 font-medium text-muted text-sm outline-accent has-checked:bg-card has-checked:text-ink has-checked:ring-1 has-checked:ring-edge has-focus-visible:outline-2"
         >
           <input
             type="radio"
