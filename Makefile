@@ -3,8 +3,9 @@ BIN := .venv/bin
 READY := .venv/.ready
 NODE_READY := web/node_modules/.ready
 APP := api/static/index.html
-# Without Node everything but the web app works.
-APP_IF_NODE := $(if $(shell command -v npm),$(APP))
+# Without Node 20.19 or later, everything but the web app works.
+NODE_IS_NEW := const [major, minor] = process.versions.node.split("."); process.exit(major * 100 + +minor < 2019 ? 1 : 0)
+APP_IF_NODE := $(shell command -v npm >/dev/null && node -e '$(NODE_IS_NEW)' && echo $(APP))
 
 # Read by the shell as one word, so that quotes and dollar signs in it stay text.
 INTENT ?= We are a team of five with twelve months of cash. Should we build a mobile app now, or improve our web product first?

@@ -1,13 +1,17 @@
 """Sends an errand to a worker, and waits for its result."""
 
+import asyncio
 from contextlib import aclosing
 from typing import Any
 
 from api.service import Service
 from db import errands
+from db.events import Head
 from roundtable.errands import Errand
 from roundtable.errors import Unavailable
 from roundtable.viewer import Viewer
+
+_GRACE_SECONDS = 90
 
 
 async def run_errand(service: Service, viewer: Viewer, name: str, errand: Errand) -> Any:
@@ -15,7 +19,15 @@ async def run_errand(service: Service, viewer: Viewer, name: str, errand: Errand
         raise Unavailable("No worker is running. Start one with `roundtable worker`.", code="no_worker")
     run_id, head = await service.database.write(errands.start, viewer.id, name, errand)
     await service.tell_prefect(run_id)
+    try:
+        # Else a request whose last worker has died would wait for ever.
+        await asyncio.wait_for(_until_it_ends(service, run_id, head), service.settings.turn_timeout + _GRACE_SECONDS)
+    except TimeoutError:
+        raise Unavailable("No worker answered in time. Try `roundtable doctor`.") from None
+    return await service.database.read(errands.result, run_id)
+
+
+async def _until_it_ends(service: Service, run_id: str, head: Head) -> None:
     async with aclosing(service.tailer.follow(run_id, head, head.last_event_id)) as events:
         async for _ in events:
             pass
-    return await service.database.read(errands.result, run_id)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from contextlib import suppress
 from secrets import token_hex
 from typing import NoReturn
@@ -26,6 +27,8 @@ from tasks.context import HeldRun
 _NEVER = 100 * 365 * 24 * 3600  # A pause must have a time-out, and a question has none.
 _POLL_SECONDS = 2
 _RESUME_SECONDS = 1
+# The Prefect UI shows the question as Markdown, and would fetch an image that a model put in it.
+_OPENS_MARKUP = re.compile(r"!(?=\[)|<(?=[A-Za-z])")
 
 logger = logging.getLogger("roundtable.runtime")
 
@@ -74,7 +77,7 @@ class _Wait:
 
     async def _pause_in_prefect(self, question: str) -> str | None:
         """The answer given there, or None when the pause has lasted long enough."""
-        form = Answer.with_initial_data(description=question)
+        form = Answer.with_initial_data(description=_OPENS_MARKUP.sub("\\g<0>\N{WORD JOINER}", question))
         try:
             # At least one poll's time, or the form that the suspension shares might not be saved yet.
             async with asyncio.timeout(max(self._run.settings.pause_seconds, _POLL_SECONDS)):

@@ -59,3 +59,14 @@ def test_pausing_a_running_job_is_undone_and_repeats_no_call(name, api, prefect,
     assert api.wait(job)["flowRunId"] == flow_run_id
     assert (api.speakers(job), repeated_turns(provider, job)) == (WHOLE_TALK, {})
     prefect.wait(flow_run_id, "Completed")
+
+
+def test_the_form_shows_the_question_with_no_image_for_the_ui_to_fetch(api, prefect, provider):
+    provider.script = Meeting(questions=["Is x < 3? ![a](/a.png) <img src=/b.png>"])
+    flow_run_id = api.wait(api.start(), "awaiting_input")["flowRunId"]
+    key = prefect.wait(flow_run_id, "Paused")["state"]["state_details"]["run_input_keyset"]["description"]
+
+    shown = until(lambda: (saved := prefect.get(f"/flow_runs/{flow_run_id}/input/{key}")).is_success and saved).json()
+
+    assert ("![" in shown, "<img" in shown) == (False, False)
+    assert shown.replace("\N{WORD JOINER}", "").startswith("Is x < 3? ![a](/a.png) <img src=/b.png>")

@@ -15,9 +15,8 @@ from tests.support.processes import run
 from tests.support.provider import Fail
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
-# The routes whose effects this test can undo. Others would change the shared service for good.
 # Models are changed in a run of their own, so that no call can go to a made-up address.
-FUZZED = ["^/api/(roundtable-(jobs|drafts|chains)|agents|model-tests|health)(?!/admin)", "^/api/models"]
+MODELS = "^/api/models"
 
 
 @pytest.fixture
@@ -62,11 +61,11 @@ def test_every_kind_of_event_and_the_finished_job_fit_their_schemas(api, provide
     answer_of(document, DRAFTS + "/{draft_id}").validate(api.ok("GET", f"{DRAFTS}/{job['draftId']}"))
 
 
-@pytest.mark.parametrize("paths", FUZZED, ids=["records", "models"])
-def test_generated_requests_get_only_documented_answers(service, api, provider, tmp_path, paths):
+@pytest.mark.parametrize("side", ["exclude", "include"], ids=["all but models", "models"])
+def test_generated_requests_get_only_documented_answers(service, api, provider, tmp_path, side):
     provider.script = lambda call: Fail(402)  # So that each job, and its stream, ends at once.
     agents, chains = api.ok("GET", AGENTS), ids_in(api, CHAINS)
-    options = ["--checks", CHECKS, "--include-path-regex", paths, "--phases", "fuzzing", "--max-examples", "10"]
+    options = ["--checks", CHECKS, f"--{side}-path-regex", MODELS, "--phases", "fuzzing", "--max-examples", "10"]
     options += ["--seed", "1", "--generation-database", "none", "--suppress-health-check", "all", "--no-shrink"]
 
     # A 502 is the documented answer of the intake when its model fails.

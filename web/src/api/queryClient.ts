@@ -1,7 +1,7 @@
 import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
 import { explain } from "../i18n";
 import { toast } from "../ui/toasts";
-import { ApiError, hasCode } from "./client";
+import { hasCode, mayPass } from "./client";
 
 /** For a mutation whose form shows the error itself, in place of a toast. */
 export const SHOWN_INLINE = { inline: true };
@@ -9,8 +9,6 @@ export const SHOWN_INLINE = { inline: true };
 export function recheckSession() {
   void queryClient.invalidateQueries({ queryKey: ["session"] });
 }
-
-const mayPass = (error: Error) => error instanceof ApiError && (error.status === 0 || error.status >= 500);
 
 export const queryClient: QueryClient = new QueryClient({
   // A service on this machine answers even when the browser thinks that it is offline.

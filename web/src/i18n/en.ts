@@ -88,7 +88,7 @@ export const en = {
     skip: "Skip to seats",
     saving: "Saving…",
     saved: "Saved",
-    unsaved: "Not saved yet. Retrying…",
+    unsaved: "Not saved yet",
     samplesTitle: "Or try one",
     samples: [
       "We are a team of five with twelve months of cash. Should we build a mobile app now, or improve our web product first?",

@@ -90,7 +90,7 @@ export const zh: Words = {
     skip: "跳过，直接选席位",
     saving: "保存中…",
     saved: "已保存",
-    unsaved: "尚未保存，正在重试…",
+    unsaved: "尚未保存",
     samplesTitle: "或者试试这些",
     samples: [
       "我们团队五个人，现金还够十二个月。应该现在做 App，还是先把小程序打磨好？",

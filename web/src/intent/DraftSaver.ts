@@ -1,4 +1,4 @@
-import { api, hasCode, ofDraft, ok } from "../api/client";
+import { api, mayPass, ofDraft, ok } from "../api/client";
 import { refresh } from "../api/queries";
 import { queryClient } from "../api/queryClient";
 import type { Draft } from "../api/types";
@@ -53,7 +53,7 @@ export class DraftSaver {
         this.keep(await this.store(plan));
       } catch (error) {
         this.state.set("unsaved");
-        if (!hasCode(error, "not_found")) this.after(RETRY_MS);
+        if (mayPass(error)) this.after(RETRY_MS);
         throw error;
       }
       if (this.waiting === plan) this.waiting = undefined;
@@ -73,6 +73,7 @@ export class DraftSaver {
   }
 
   private keep(draft: Draft) {
+    void queryClient.cancelQueries({ queryKey: ["draft", draft.id] }); // An older read would undo these changes.
     queryClient.setQueryData(["draft", draft.id], draft);
     if (this.id) return;
     this.id = draft.id;
