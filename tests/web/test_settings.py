@@ -79,7 +79,7 @@ def test_a_model_is_added_tested_and_mended_and_its_key_is_not_shown_again(visit
 
 def test_a_first_visit_leads_to_the_models_then_to_samples_then_to_signing_in(visit, fresh_install):
     app = visit(url=fresh_install.url, locale="en-US")
-    expect(app.text("Connect a model to begin")).to_be_visible()
+    expect(app.text("Welcome to Roundtable")).to_be_visible()
     assert app.page.url.endswith("/settings/models")
     app.button("Add a model").click()
     for provider in ("DeepSeek", "Qwen", "OpenAI", "Anthropic", "Ollama", "OpenAI-compatible"):

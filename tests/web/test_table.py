@@ -53,7 +53,9 @@ def test_a_message_reaches_the_very_next_speaker_and_the_user_concludes(visit, a
     job = api.start(an_intent(), attended=True)
     app = visit(table_of(job))
     expect(app.speaking).to_contain_text("The view of")
-    app.type_and_send("你的发言", "房租每月九千")
+    app.box("你的发言").fill("房租每月九千")
+    app.page.reload()
+    app.box("你的发言").press("Enter")
     expect(app.text("等待下一位发言者读取")).to_be_visible()
     expect(app.box("你的发言")).to_have_value("")
 

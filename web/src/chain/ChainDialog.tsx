@@ -1,4 +1,4 @@
-import { Eye, Square } from "lucide-react";
+import { CircleStop, Eye } from "lucide-react";
 import { useLocation } from "wouter";
 import { useJobActions } from "../api/jobActions";
 import { useJob } from "../api/queries";
@@ -75,7 +75,7 @@ function ChainDialog({ draftId, jobId, title }: Watched) {
         </p>
         <div className="flex gap-2">
           {isLive(status) && (
-            <Button icon={Square} busy={cancel.isPending} onClick={() => cancel.mutate()}>
+            <Button icon={CircleStop} busy={cancel.isPending} onClick={() => cancel.mutate()}>
               {words.chain.stop}
             </Button>
           )}

@@ -248,10 +248,12 @@ export const en = {
   },
   models: {
     lead: "The models that seats speak through. A key is kept on the server, and never shown again.",
-    welcome: "Connect a model to begin",
+    welcome: "Welcome to Roundtable",
     welcomeBody:
-      "None is set up yet. Until one is, a small local model stands in, which is only for trying things out.",
+      "Bring a hard decision, and a table of AI experts argues it through to a report. First connect a model for them to speak through.",
     useLocal: "Try the local model first",
+    localHint:
+      "The local model is a small one, downloaded once and run on the server. It is only for trying things out.",
     ready: "Start a roundtable",
     add: "Add a model",
     provider: "Provider",

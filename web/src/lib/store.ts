@@ -1,4 +1,4 @@
-import { useSyncExternalStore } from "react";
+import { useEffect, useState, useSyncExternalStore } from "react";
 
 export type Store<T> = ReturnType<typeof createStore<T>>;
 
@@ -26,6 +26,17 @@ export function preference<T extends string>(name: string, choices: readonly T[]
   const store = createStore(choices.find((choice) => choice === saved) ?? usual);
   store.subscribe(() => whereStorageIsAllowed(() => localStorage.setItem(key, store.get())));
   return store;
+}
+
+/** Text that outlasts a reload of this tab. `name` must stay the same while the component lives. */
+export function useKeptText(name: string) {
+  const key = `roundtable.${name}`;
+  const [text, setText] = useState(() => whereStorageIsAllowed(() => sessionStorage.getItem(key)) ?? "");
+  useEffect(() => {
+    whereStorageIsAllowed(() => (text ? sessionStorage.setItem(key, text) : sessionStorage.removeItem(key)));
+  }, [key, text]);
+  const forget = () => whereStorageIsAllowed(() => sessionStorage.removeItem(key));
+  return { text, setText, forget };
 }
 
 function whereStorageIsAllowed<T>(touch: () => T): T | undefined {

@@ -131,10 +131,11 @@ function Welcome({ onAdd }: { onAdd: () => void }) {
         <Button look="primary" icon={ArrowRight} onClick={onAdd}>
           {words.add}
         </Button>
-        <Link href="/" className={buttonClass("quiet")}>
+        <Link href="/" className={buttonClass()}>
           {words.useLocal}
         </Link>
       </div>
+      <p className="text-[13px] text-muted">{words.localHint}</p>
     </section>
   );
 }

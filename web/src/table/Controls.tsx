@@ -1,4 +1,4 @@
-import { ArrowRight, Flag, Moon, Square } from "lucide-react";
+import { ArrowRight, CircleStop, Flag, Moon } from "lucide-react";
 import { useLocation } from "wouter";
 import { useJobActions } from "../api/jobActions";
 import { isHeld, type Job, type Status } from "../api/types";
@@ -32,6 +32,7 @@ export function Controls({ talk, job, onSpoke }: { talk: Talk & { status: Status
       {/* Hidden rather than removed, so that what was typed outlasts a question. */}
       <div hidden={isDrawing || Boolean(talk.question)}>
         <Composer
+          name={`message.${job.draftId}`}
           label={table.message}
           placeholder={held ? table.heldPlaceholder : table.messagePlaceholder}
           busy={say.isPending}
@@ -45,10 +46,10 @@ export function Controls({ talk, job, onSpoke }: { talk: Talk & { status: Status
             running={talk.status === "queued" ? status.queued : phase[talk.phase]}
             asking={status.waiting}
           />
-          {!job.attended && <Badge>{table.inBackground}</Badge>}
+          {!job.attended && !talk.question && <Badge>{table.inBackground}</Badge>}
         </p>
         <div className="flex flex-wrap justify-end gap-1.5 max-sm:*:px-2.5 max-sm:[&_svg:not(.animate-spin)]:hidden sm:gap-2">
-          <Button look="quiet" icon={Square} busy={cancel.isPending} onClick={() => cancel.mutate()}>
+          <Button look="quiet" icon={CircleStop} busy={cancel.isPending} onClick={() => cancel.mutate()}>
             {table.stop}
           </Button>
           {job.attended && (

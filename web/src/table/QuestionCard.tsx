@@ -34,6 +34,7 @@ export function QuestionCard({
         ))}
       </div>
       <Composer
+        name={`answer.${questionId}`}
         label={table.answer}
         placeholder={table.answer}
         busy={busy}

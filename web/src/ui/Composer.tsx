@@ -1,10 +1,12 @@
 import { ArrowUp } from "lucide-react";
-import { useState } from "react";
 import { useWords } from "../i18n";
+import { useKeptText } from "../lib/store";
 import { IconButton } from "./Button";
 import { isSendable, LengthWarning, TextArea } from "./fields";
 
 interface Props {
+  /** What unsent text is kept under. */
+  name: string;
   label: string;
   placeholder: string;
   busy: boolean;
@@ -12,12 +14,15 @@ interface Props {
   onSend: (text: string) => Promise<unknown>;
 }
 
-export function Composer({ label, placeholder, busy, onSend }: Props) {
+export function Composer({ name, label, placeholder, busy, onSend }: Props) {
   const { common } = useWords();
-  const [text, setText] = useState("");
+  const { text, setText, forget } = useKeptText(name);
   function send() {
     if (busy || !isSendable(text)) return;
-    const clearWhatWasSent = () => setText((now) => (now.startsWith(text) ? now.slice(text.length) : now));
+    function clearWhatWasSent() {
+      forget(); // The box may be gone by now.
+      setText((now) => (now.startsWith(text) ? now.slice(text.length) : now));
+    }
     onSend(text).then(clearWhatWasSent, () => undefined);
   }
   return (
