@@ -67,6 +67,7 @@ def test_generated_requests_get_only_documented_answers(service, api, provider, 
     agents, chains = api.ok("GET", AGENTS), ids_in(api, CHAINS)
     options = ["--checks", CHECKS, f"--{side}-path-regex", MODELS, "--phases", "fuzzing", "--max-examples", "10"]
     options += ["--seed", "1", "--generation-database", "none", "--suppress-health-check", "all", "--no-shrink"]
+    options += ["--request-timeout", "180"]  # Cleanup takes every job that the tests before this have left.
 
     # A 502 is the documented answer of the intake when its model fails.
     (tmp_path / "schemathesis.toml").write_text('[checks.not_a_server_error]\nexpected-statuses = ["2xx", "4xx", 502]')

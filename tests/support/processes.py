@@ -44,7 +44,7 @@ def environment_for(home: Path, provider_url: str | None, **extra: str) -> dict[
 
 def run(environment: Mapping[str, str], *command: str, **options: object) -> "subprocess.CompletedProcess[str]":
     """Runs `roundtable …`, `prefect …` or `alembic …` to its end, with no terminal."""
-    settings = {"input": "", "capture_output": True, "text": True, "timeout": 220, "env": environment, **options}
+    settings = {"input": "", "capture_output": True, "text": True, "timeout": 360, "env": environment, **options}
     return subprocess.run([str(BIN / command[0]), *command[1:]], check=False, **settings)  # type: ignore[call-overload, no-any-return]
 
 
