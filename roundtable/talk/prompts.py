@@ -75,7 +75,7 @@ def leader_prompt(
 
 
 def recommend_prompt(table: Table, *, today: date, small: bool) -> Prompt:
-    fewest, most = min(3, len(table.bench)), min(3 if small else 5, len(table.bench))
+    fewest, most = (min(count, len(table.bench)) for count in ((2, 2) if small else (3, 5)))
     cue = render("recommend", small=small, bench=table.bench, fewest=fewest, most=most)
     prompt = _spoken_by(table.leader, [*shared_messages(table, (), today=today, small=small), _user(cue)])
     schema = recommendation_schema(table.bench, fewest=fewest, most=most)

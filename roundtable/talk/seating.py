@@ -13,7 +13,7 @@ from roundtable.agents.library import Library, load_library
 from roundtable.errors import ConfigError, InvalidInput, NotFound
 from roundtable.language import Language, language_of
 from roundtable.limits import MAX_CYCLES, MAX_SEATS, MAX_TEXT_CHARS
-from roundtable.models.catalog import load_catalog, refuse_language
+from roundtable.models.catalog import ModelSpec, load_catalog, refuse_language
 from roundtable.record import Record
 from roundtable.settings import Settings
 from roundtable.talk.naming import find_seat
@@ -34,6 +34,7 @@ USUAL_SEATS = ("strategy", "finance", "sceptic")
 
 # A small model never judges that it has heard enough, and its window is short.
 _SMALL_MODEL_CYCLES = 2
+_LOCAL_MODEL_CYCLES = 1  # On two cores, each takes it two minutes.
 
 
 class SeatChoice(Record):
@@ -78,7 +79,7 @@ def set_table(settings: Settings, wishes: Wishes) -> Table:
         chain=tuple(seat.id for seat in order) if wishes.mode == "chain" else (),
         model=wishes.model,
         allow_questions=wishes.allow_questions,
-        max_cycles=wishes.max_cycles or (_SMALL_MODEL_CYCLES if leading_model.small else MAX_CYCLES),
+        max_cycles=wishes.max_cycles or _usual_cycles(leading_model),
     )
 
 
@@ -88,6 +89,12 @@ def known_seat_ids(settings: Settings, written: Sequence[str]) -> tuple[str, ...
     if unseatable := set(ids) - {entry.id for entry in library.seats}:
         raise InvalidInput(f"{min(unseatable)} cannot be a seat.")
     return ids
+
+
+def _usual_cycles(leading_model: ModelSpec) -> int:
+    if leading_model.local:
+        return _LOCAL_MODEL_CYCLES
+    return _SMALL_MODEL_CYCLES if leading_model.small else MAX_CYCLES
 
 
 def _bench(library: Library, language: Language, leader: Agent) -> tuple[Agent, ...]:

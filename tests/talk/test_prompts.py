@@ -238,7 +238,7 @@ def test_the_leaders_model_settings_apply():
     assert (prompt.temperature, prompt.max_tokens) == (0.3, 700)
 
 
-@pytest.mark.parametrize(("small", "size", "bounds"), [(False, 8, (3, 5)), (True, 8, (3, 3)), (False, 2, (2, 2))])
+@pytest.mark.parametrize(("small", "size", "bounds"), [(False, 8, (3, 5)), (True, 8, (2, 2)), (False, 2, (2, 2))])
 def test_seats_are_recommended_from_the_bench(small, size, bounds):
     bench = tuple(agent(f"seat{number}") for number in range(size))
     prompt = recommend_prompt(TABLE.model_copy(update={"seats": (), "bench": bench}), today=TODAY, small=small)

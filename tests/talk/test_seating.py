@@ -96,3 +96,7 @@ def test_a_stored_chain_holds_only_seats(settings):
     assert known_seat_ids(settings, ["Legal", "data", "legal"]) == ("legal", "data", "legal")
     with pytest.raises(InvalidInput, match="roundtable-coordinator cannot be a seat"):
         known_seat_ids(settings, ["legal", "roundtable-coordinator"])
+
+
+def test_the_local_model_gets_one_cycle(tmp_path):
+    assert set_table(Settings(home=tmp_path), Wishes("Open a shop?")).max_cycles == 1

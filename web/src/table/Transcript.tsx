@@ -6,6 +6,7 @@ import { FinishedTurn } from "./TurnView";
 
 const AT_FIRST = 10;
 const AT_A_TIME = 3;
+const ALWAYS_DRAWN = 10;
 
 /** The finished turns. Reading a long talk's Markdown at once would freeze the page, so the newest come first. */
 export const Transcript = memo(function Transcript({ bubbles, cast }: { bubbles: Bubble[]; cast: Cast }) {
@@ -24,7 +25,9 @@ export const Transcript = memo(function Transcript({ bubbles, cast }: { bubbles:
           {table.cycleMark(bubble.cycle)}
         </p>
       )}
-      <FinishedTurn bubble={bubble} cast={cast} />
+      <div className="turn" data-far={first + index < bubbles.length - ALWAYS_DRAWN}>
+        <FinishedTurn bubble={bubble} cast={cast} />
+      </div>
     </Fragment>
   ));
 });

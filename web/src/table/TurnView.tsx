@@ -5,7 +5,7 @@ import type { Bubble, Position } from "../api/types";
 import { useWords } from "../i18n";
 import { Avatar } from "../seats/Avatar";
 import { LOOKS, type Look, tint } from "../seats/looks";
-import { Markdown } from "../ui/Markdown";
+import { GrowingMarkdown, Markdown } from "../ui/Markdown";
 import { Badge, Notice, type Tone } from "../ui/Notice";
 import type { Cast } from "./cast";
 
@@ -55,7 +55,9 @@ export const FinishedTurn = memo(function FinishedTurn({ bubble, cast }: { bubbl
 
 export function TurnInProgress({ text, ...speaker }: { look: Look; name: string; task?: string; text: string }) {
   const { table } = useWords();
-  return <Turn {...speaker}>{text ? <Markdown text={text} /> : <p className="text-muted">{table.thinking}</p>}</Turn>;
+  return (
+    <Turn {...speaker}>{text ? <GrowingMarkdown text={text} /> : <p className="text-muted">{table.thinking}</p>}</Turn>
+  );
 }
 
 export function UserWords({ text, turn }: { text: string; turn?: number }) {

@@ -54,3 +54,16 @@ export const Markdown = memo(function Markdown({ text }: { text: string }) {
     </div>
   );
 });
+
+/** Text that is still being written. Only its last paragraph is read again as each word arrives. */
+export function GrowingMarkdown({ text }: { text: string }) {
+  const settled = text.slice(0, text.lastIndexOf("\n\n") + 1);
+  const isInsideCode = settled.split("```").length % 2 === 0;
+  if (!settled || isInsideCode) return <Markdown text={text} />;
+  return (
+    <>
+      <Markdown text={settled} />
+      <Markdown text={text.slice(settled.length)} />
+    </>
+  );
+}
