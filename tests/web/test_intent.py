@@ -52,9 +52,10 @@ def test_typing_makes_a_draft_with_an_address_and_is_not_interrupted(visit, api)
 
 def test_a_failed_save_is_shown_and_made_up_for(visit, api):
     app = visit()
-    app.page.route("**/api/roundtable-drafts", lambda route: route.abort(), times=2)
+    app.page.route("**/api/roundtable-drafts", lambda route: route.abort())
     app.box("你的意图").fill(intent := an_intent())
     expect(app.text("尚未保存")).to_be_visible()
+    app.page.unroute("**/api/roundtable-drafts")
     expect(app.text("已保存")).to_be_visible()
     assert app.draft(api)["title"] == intent
 
