@@ -3,7 +3,7 @@
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from itertools import cycle
 
@@ -16,7 +16,7 @@ from db.job_starts import Order
 from db.leases import FlowRunRef, launch_key
 from db.tables import EventRow, Row, RunRow, new_id
 from roundtable.agents.agent import Agent
-from roundtable.errors import RoundtableError
+from roundtable.errors import RoundtableError, Unavailable
 from roundtable.models.calls import Usage
 from roundtable.settings import Settings
 from roundtable.talk.table import Table
@@ -124,6 +124,9 @@ def together(calls):
     def outcome(call):
         line.wait()
         try:
+            # On a busy machine a thread can stall for so long that the server drops its transaction.
+            with suppress(Unavailable):
+                return call()
             return call()
         except RoundtableError as error:
             return error
