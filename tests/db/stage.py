@@ -115,7 +115,14 @@ def everything(database):
 
 def at_once(machines, writes):
     """Each write is `(work, *arguments)`. Gives what each returned, or the refusal that it raised."""
-    return together([partial(machine.write_now, *write) for machine, write in zip(cycle(machines), writes)])
+    return together([partial(_write, machine, *write) for machine, write in zip(cycle(machines), writes)])
+
+
+def _write(machine, *write):
+    """On a busy machine a thread can stall for so long that the server drops its transaction."""
+    with suppress(Unavailable):
+        return machine.write_now(*write)
+    return machine.write_now(*write)
 
 
 def together(calls):
@@ -124,9 +131,6 @@ def together(calls):
     def outcome(call):
         line.wait()
         try:
-            # On a busy machine a thread can stall for so long that the server drops its transaction.
-            with suppress(Unavailable):
-                return call()
             return call()
         except RoundtableError as error:
             return error
