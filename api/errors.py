@@ -10,8 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.routing import Match
 
 from roundtable import errors
-from roundtable.record import Record
-from roundtable.views import left_out_if_empty
+from roundtable.record import Record, left_out_if_empty
 
 _STATUSES: dict[type[Exception], int] = {
     errors.InvalidInput: 422,

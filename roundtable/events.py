@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from roundtable.record import Record
-from roundtable.views import Bubble, Node, Phase, Status, Step3, left_out_if_empty
+from roundtable.record import Record, left_out_if_empty
+from roundtable.views import Bubble, Node, Phase, Status, Step3
 
 
 class StatusEvent(Record):

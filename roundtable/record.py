@@ -1,6 +1,8 @@
 """The base of every value that is stored or sent."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 
@@ -14,3 +16,7 @@ class Record(BaseModel):
         serialize_by_alias=True,
         json_schema_serialization_defaults_required=True,
     )
+
+
+def left_out_if_empty() -> Any:
+    return Field(default=None, exclude_if=lambda value: not value)

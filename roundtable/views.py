@@ -1,13 +1,11 @@
 """A job as its watchers see it. These shapes are part of the HTTP interface."""
 
 from datetime import datetime
-from typing import Any, Literal
-
-from pydantic import Field
+from typing import Literal
 
 from roundtable.agents.agent import AvatarType
 from roundtable.models.calls import Usage
-from roundtable.record import Record
+from roundtable.record import Record, left_out_if_empty
 from roundtable.talk.table import Mode
 from roundtable.talk.turns import Assignment, Dispatch, Position, Speaker, StopReason, Turn
 
@@ -16,10 +14,6 @@ Phase = Literal["initializing", "leader_thinking", "dispatching", "consensus", "
 
 LIVE_STATUSES: tuple[Status, ...] = ("queued", "running", "awaiting_input")
 FINAL_STATUSES: tuple[Status, ...] = ("done", "error", "cancelled")
-
-
-def left_out_if_empty() -> Any:
-    return Field(default=None, exclude_if=lambda value: not value)
 
 
 class Node(Record):

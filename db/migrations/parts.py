@@ -12,6 +12,7 @@ from sqlalchemy.dialects import mysql
 ID = sa.String(64)
 WORD = sa.String(16)
 LONG_TEXT = sa.Text().with_variant(mysql.LONGTEXT(), "mysql", "mariadb")
+BLOB = sa.LargeBinary().with_variant(mysql.LONGBLOB(), "mysql", "mariadb")
 TIME = sa.DateTime().with_variant(mysql.DATETIME(fsp=6), "mysql", "mariadb")
 
 # So that ids differing in case, accent or a trailing space are distinct. The last is for old servers.

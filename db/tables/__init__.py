@@ -1,0 +1,29 @@
+"""The tables. Every name begins with `roundtable_`, so that they can share a database."""
+
+from db.tables.base import SEARCHED_CHARS, TITLE_CHARS, VERSION_TABLE, Row, new_id
+from db.tables.jobs import ChainRow, DraftRow, JobRow, JobThreadRow, TurnRow
+from db.tables.runs import ErrandRow, EventRow, InboxRow, ResultRow, RunRow
+from db.tables.threads import FileRow, QuestionRow, ThreadRow
+from db.tables.users import UserRow
+
+__all__ = [
+    "SEARCHED_CHARS",
+    "TITLE_CHARS",
+    "VERSION_TABLE",
+    "ChainRow",
+    "DraftRow",
+    "ErrandRow",
+    "EventRow",
+    "FileRow",
+    "InboxRow",
+    "JobRow",
+    "JobThreadRow",
+    "QuestionRow",
+    "ResultRow",
+    "Row",
+    "RunRow",
+    "ThreadRow",
+    "TurnRow",
+    "UserRow",
+    "new_id",
+]

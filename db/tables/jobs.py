@@ -1,0 +1,91 @@
+"""The tables of roundtables."""
+
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from db.columns import ShortText
+from db.tables.base import SEARCHED_CHARS, TITLE_CHARS, Created, Id, Json, Long, Row, RunKey, Updated, new_id
+from roundtable.talk.table import Mode
+from roundtable.talk.turns import StopReason
+from roundtable.views import Phase, Status
+
+
+class JobRow(Row):
+    """A roundtable, with its present state mirrored for whoever reads the table."""
+
+    __tablename__ = "roundtable_jobs"
+
+    id: Mapped[RunKey]
+    draft_id: Mapped[Id] = mapped_column(index=True)
+    live_draft_id: Mapped[Id | None] = mapped_column(unique=True)  # Hence one live job a draft.
+    intent: Mapped[Long]
+    snapshot: Mapped[Json] = mapped_column(deferred=True)
+    orchestration_mode: Mapped[Mode] = mapped_column(ShortText(16))
+    chain_label: Mapped[Json | None]
+    coordinator_name: Mapped[Id]
+    model: Mapped[Long | None]
+    max_cycles: Mapped[int]
+    attended: Mapped[bool] = mapped_column(default=False)
+    concluded_as: Mapped[StopReason | None] = mapped_column(ShortText(16))  # Set once the user has called an end.
+
+    status: Mapped[Status] = mapped_column(ShortText(16), default="queued")
+    phase: Mapped[Phase] = mapped_column(ShortText(16), default="initializing")
+    cycle: Mapped[int] = mapped_column(default=0)
+    dispatch_chain: Mapped[Json] = mapped_column(default=list)
+    active_agent_id: Mapped[Id | None]
+    consensus_percentage: Mapped[int] = mapped_column(default=0)
+    pending_clarification: Mapped[Long | None]
+    clarification_options: Mapped[Json] = mapped_column(default=list)
+    stop_reason: Mapped[StopReason | None] = mapped_column(ShortText(16))
+    step3: Mapped[Json | None]
+    report: Mapped[Json | None] = mapped_column(deferred=True)
+    updated_at: Mapped[Updated]
+
+
+class JobThreadRow(Row):
+    """A job's `threadIds`. A retry keeps them, so one id may belong to several jobs."""
+
+    __tablename__ = "roundtable_job_threads"
+
+    run_id: Mapped[RunKey]
+    agent_id: Mapped[Id] = mapped_column(primary_key=True)
+    thread_id: Mapped[str] = mapped_column(ShortText(128), index=True)
+
+
+class TurnRow(Row):
+    __tablename__ = "roundtable_turns"
+
+    run_id: Mapped[RunKey]
+    number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    body: Mapped[Json]
+    created_at: Mapped[Created]
+
+
+class DraftRow(Row):
+    __tablename__ = "roundtable_drafts"
+    __table_args__ = (Index(None, "user_id", "created_at"),)
+
+    id: Mapped[Id] = mapped_column(primary_key=True, default=new_id)
+    user_id: Mapped[Id]
+    title: Mapped[str] = mapped_column(ShortText(TITLE_CHARS))
+    searched: Mapped[str] = mapped_column(ShortText(SEARCHED_CHARS))  # Title and intent, case-folded.
+    furthest_step: Mapped[int] = mapped_column(default=1)
+    job_id: Mapped[Id | None] = mapped_column(index=True)  # Its newest job.
+    created_at: Mapped[Created]
+    updated_at: Mapped[Updated]
+    # The large columns come last, where SQLite need not read past them to list drafts.
+    step1: Mapped[Json | None]
+    step2: Mapped[Json | None]
+    step3: Mapped[Json | None]
+    report: Mapped[Json | None] = mapped_column(deferred=True)
+
+
+class ChainRow(Row):
+    __tablename__ = "roundtable_chains"
+
+    id: Mapped[Id] = mapped_column(primary_key=True)
+    user_id: Mapped[Id] = mapped_column(index=True)
+    title: Mapped[str] = mapped_column(ShortText(TITLE_CHARS))
+    description: Mapped[Long]
+    seats: Mapped[Json]
+    created_at: Mapped[Created]

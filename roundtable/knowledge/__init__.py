@@ -1,0 +1,1 @@
+"""The knowledge base: files read into passages, and the search over them."""
