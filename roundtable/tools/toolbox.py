@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import traceback
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 
 from roundtable.agents.agent import Agent
@@ -61,12 +61,19 @@ async def open_toolbox(
     settings: Settings, agent: Agent, workspace: Workspace, knowledge: Knowledge
 ) -> AsyncIterator[Toolbox]:
     groups = picked(switched_on(load_config(settings)), agent.tool_groups)
-    kits = {
-        "knowledge": knowledge_kit(knowledge),
-        "file:read": reading_kit(workspace),
-        "file:write": writing_kit(workspace),
+    makers: dict[str, Callable[[Json], Kit]] = {
+        "knowledge": lambda _: knowledge_kit(knowledge),
+        "file:read": lambda _: reading_kit(workspace),
+        "file:write": lambda _: writing_kit(workspace),
+        "web": _web_kit,
     }
-    yield Toolbox(list(picked(kits, groups).values()))
+    yield Toolbox([make(groups[name]) for name, make in picked(makers, groups).items()])
+
+
+def _web_kit(options: Json) -> Kit:
+    from roundtable.tools.web.kit import web_kit  # It brings an HTTP client, which most turns do without.
+
+    return web_kit(options)
 
 
 def _key(name: str) -> str:

@@ -1,0 +1,46 @@
+"""The title and the main text of a downloaded page."""
+
+import codecs
+from contextlib import suppress
+
+from charset_normalizer import from_bytes
+from charset_normalizer.utils import any_specified_encoding
+
+from roundtable.errors import InvalidInput
+from roundtable.tools.web.download import Download
+
+_TEXT_TYPES = ("json", "xml", "yaml", "javascript")
+_AS_BROWSERS_READ = {"gb2312": "gb18030", "gbk": "gb18030", "iso8859-1": "cp1252", "utf-8": "utf-8-sig"}
+
+
+def title_and_text(page: Download) -> tuple[str, str]:
+    if "html" in page.content_type or page.body.lstrip()[:14].lower().startswith((b"<!doctype html", b"<html")):
+        title, text = _from_html(_decoded(page))
+    elif page.content_type.startswith("text/") or page.content_type.endswith(_TEXT_TYPES):
+        title, text = "", _decoded(page)
+    else:
+        raise InvalidInput(f"That address holds {page.content_type}. Only web pages and text can be read.")
+    if not text.strip():
+        raise InvalidInput("The page has no text. It may need JavaScript or a sign-in.")
+    return title or page.url, text.strip()
+
+
+def _from_html(html: str) -> tuple[str, str]:
+    import trafilatura  # Here, so that the slow import is made in the extraction's thread.
+
+    tree = trafilatura.load_html(html) if "<html" in html.lower() else trafilatura.load_html(f"<html>{html}</html>")
+    if tree is None:
+        return "", ""
+    title = " ".join((tree.findtext(".//title") or "").split())
+    # On a short page it would keep the menus.
+    text = trafilatura.extract(tree, output_format="markdown", include_comments=False, fast=True, prune_xpath="//nav")
+    return title, text or trafilatura.html2txt(html)
+
+
+def _decoded(page: Download) -> str:
+    if declared := page.charset or any_specified_encoding(page.body):
+        with suppress(LookupError):
+            name = codecs.lookup(declared).name
+            return page.body.decode(_AS_BROWSERS_READ.get(name, name), errors="replace")
+    guess = from_bytes(page.body, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"]).best()
+    return str(guess) if guess and not page.cut else page.body.decode(errors="replace")
