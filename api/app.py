@@ -9,7 +9,20 @@ from prometheus_client import CollectorRegistry
 from api import errors, metrics, web
 from api.body_guard import BodyGuard
 from api.host_guard import HostGuard
-from api.routes import agents, chains, cleanup, drafts, health, intake, jobs, models, session, steering, stream
+from api.routes import (
+    agents,
+    chains,
+    cleanup,
+    drafts,
+    health,
+    intake,
+    jobs,
+    knowledge,
+    models,
+    session,
+    steering,
+    stream,
+)
 from api.service import Service, open_service
 from api.sign_in import SIGNED_IN
 from roundtable.settings import Settings
@@ -35,7 +48,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(HostGuard)
     app.state.metrics = CollectorRegistry()
     app.add_middleware(metrics.RequestTimer, registry=app.state.metrics)
-    for module in (jobs, steering, stream, cleanup, drafts, intake, agents, chains, models, metrics):
+    for module in (jobs, steering, stream, cleanup, drafts, intake, agents, chains, knowledge, models, metrics):
         app.include_router(module.router, dependencies=[SIGNED_IN])
     app.include_router(session.router)
     app.include_router(health.router)

@@ -10,6 +10,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from api.errors import problem
+from api.uploads import UPLOAD_PATH
 from roundtable.errors import InvalidInput
 from roundtable.limits import MAX_BODY_BYTES, MAX_JSON_DEPTH
 
@@ -21,8 +22,8 @@ class BodyGuard:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self._app(scope, receive, send)
+        if scope["type"] != "http" or (scope["method"], scope["path"]) == ("POST", UPLOAD_PATH):
+            return await self._app(scope, receive, send)  # An upload is counted as it comes, and after sign-in.
         try:
             body = await _read(scope, receive)
         except ClientDisconnect:

@@ -14,6 +14,7 @@ from roundtable.record import Record, left_out_if_empty
 
 _STATUSES: dict[type[Exception], int] = {
     errors.InvalidInput: 422,
+    errors.TooLarge: 413,
     errors.SignInNeeded: 401,
     errors.Forbidden: 403,
     errors.NotFound: 404,

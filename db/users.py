@@ -9,7 +9,7 @@ from datetime import datetime
 from sqlalchemy import select, update
 
 from db.database import Session
-from db.tables import ChainRow, DraftRow, RunRow, UserRow
+from db.tables import ChainRow, DocumentRow, DraftRow, RunRow, ThreadRow, UserRow
 from roundtable.errors import Conflict, InvalidInput, NotFound, SignInNeeded
 from roundtable.record import Record
 from roundtable.viewer import LOCAL_USER, Viewer
@@ -82,7 +82,8 @@ def _take_over_local_records(session: Session, user_id: str) -> None:
     used = select(RunRow.request_key).where(RunRow.user_id == user_id, RunRow.request_key.is_not(None))
     clashing = RunRow.request_key.in_(session.scalars(used).all())  # A user has each Idempotency-Key once.
     session.execute(update(RunRow).where(RunRow.user_id == LOCAL_USER.id, clashing).values(request_key=None))
-    for table, kept in ((RunRow, {}), (DraftRow, {"updated_at": DraftRow.updated_at}), (ChainRow, {})):
+    for table in (RunRow, DraftRow, ChainRow, ThreadRow, DocumentRow):
+        kept = {"updated_at": DraftRow.updated_at} if table is DraftRow else {}
         session.execute(update(table).where(table.user_id == LOCAL_USER.id).values(user_id=user_id, **kept))
 
 

@@ -15,6 +15,12 @@ class InvalidInput(RoundtableError):
     code = "invalid_input"
 
 
+class TooLarge(InvalidInput):
+    """Send less."""
+
+    code = "too_large"
+
+
 class NotFound(RoundtableError):
     """There is no such record, or it is someone else's."""
 

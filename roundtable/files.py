@@ -12,18 +12,26 @@ from roundtable.errors import ConfigError
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 
 
-def read_text(path: Path) -> str:
-    try:
-        readings = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=100)
-    except OSError as error:
-        raise ConfigError(f"{path}: {error.strerror}") from None
+def decode(content: bytes) -> str | None:
+    """None if these bytes are not text."""
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100)
     # It ranks by how natural the text looks, and would take UTF-8's arrows or pound signs for something else.
     match = min(
         readings, key=lambda each: ("\x00" in str(each), "utf_8" not in each.could_be_from_charset), default=None
     )
     if match is None or "\x00" in str(match):
-        raise ConfigError(f"{path}: this is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8.")
+        return None
     return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path) -> str:
+    try:
+        text = decode(path.read_bytes())
+    except OSError as error:
+        raise ConfigError(f"{path}: {error.strerror}") from None
+    if text is None:
+        raise ConfigError(f"{path}: this is not text in UTF-8, UTF-16 or GBK. Save it as UTF-8.")
+    return text
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

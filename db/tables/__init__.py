@@ -1,6 +1,7 @@
 """The tables. Every name begins with `roundtable_`, so that they can share a database."""
 
 from db.tables.base import SEARCHED_CHARS, TITLE_CHARS, VERSION_TABLE, Row, new_id
+from db.tables.documents import BatchRow, DocumentPartRow, DocumentRow, VectorsRow
 from db.tables.jobs import ChainRow, DraftRow, JobRow, JobThreadRow, TurnRow
 from db.tables.runs import ErrandRow, EventRow, InboxRow, ResultRow, RunRow
 from db.tables.threads import FileRow, QuestionRow, ThreadRow
@@ -10,7 +11,10 @@ __all__ = [
     "SEARCHED_CHARS",
     "TITLE_CHARS",
     "VERSION_TABLE",
+    "BatchRow",
     "ChainRow",
+    "DocumentPartRow",
+    "DocumentRow",
     "DraftRow",
     "ErrandRow",
     "EventRow",
@@ -25,5 +29,6 @@ __all__ = [
     "ThreadRow",
     "TurnRow",
     "UserRow",
+    "VectorsRow",
     "new_id",
 ]

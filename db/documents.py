@@ -1,0 +1,76 @@
+"""Uploaded documents and their passages. A document is stored whole or not at all, and never changes."""
+
+from collections.abc import Iterable, Sequence
+
+from sqlalchemy import insert, select
+
+from db.database import Session
+from db.tables import BatchRow, DocumentPartRow, DocumentRow, new_id
+from roundtable.errors import NotFound
+from roundtable.knowledge.batches import Batch, BatchKey
+from roundtable.knowledge.document import Document
+from roundtable.viewer import Viewer
+
+_PART_BYTES = 1024 * 1024
+
+
+def create(session: Session, user_id: str, file_name: str, content: bytes, batches: Sequence[Batch]) -> Document:
+    passages = sum(batch.size for batch in batches)
+    row = DocumentRow(id=new_id(), user_id=user_id, file_name=file_name, size=len(content), passages=passages)
+    session.add(row)
+    session.flush()
+    for number, start in enumerate(range(0, len(content), _PART_BYTES)):
+        part = content[start : start + _PART_BYTES]
+        session.execute(insert(DocumentPartRow).values(document_id=row.id, number=number, content=part))
+    numbered = [{"document_id": row.id, "number": number, **batch._asdict()} for number, batch in enumerate(batches)]
+    session.execute(insert(BatchRow), numbered)
+    return _view(row)
+
+
+def get(session: Session, viewer: Viewer, document_id: str) -> Document:
+    return _view(_visible(session, viewer, document_id))
+
+
+def newest(session: Session, user_id: str, limit: int, offset: int) -> list[Document]:
+    own = select(DocumentRow).where(DocumentRow.user_id == user_id)
+    page = own.order_by(DocumentRow.created_at.desc(), DocumentRow.id).limit(limit).offset(offset)
+    return [_view(row) for row in session.scalars(page)]
+
+
+def owned(session: Session, user_id: str, ids: Iterable[str]) -> list[Document]:
+    """Those of `ids` that are this user's, in the order given. The others are left out."""
+    wanted = list(dict.fromkeys(ids))
+    rows = session.scalars(select(DocumentRow).where(DocumentRow.user_id == user_id, DocumentRow.id.in_(wanted)))
+    found = {row.id: _view(row) for row in rows}
+    return [found[each] for each in wanted if each in found]
+
+
+def names(session: Session, user_id: str) -> dict[str, str]:
+    """The file name of each of the user's documents by its id, oldest first."""
+    own = select(DocumentRow.id, DocumentRow.file_name).where(DocumentRow.user_id == user_id)
+    return {row.id: row.file_name for row in session.execute(own.order_by(DocumentRow.created_at, DocumentRow.id))}
+
+
+def original(session: Session, viewer: Viewer, document_id: str) -> tuple[Document, bytes]:
+    parts = select(DocumentPartRow.content).where(DocumentPartRow.document_id == document_id)
+    return get(session, viewer, document_id), b"".join(session.scalars(parts.order_by(DocumentPartRow.number)))
+
+
+def batches(session: Session, document_id: str) -> list[tuple[BatchKey, Batch]]:
+    rows = session.scalars(select(BatchRow).where(BatchRow.document_id == document_id).order_by(BatchRow.number))
+    return [((document_id, row.number), Batch(row.size, row.packed)) for row in rows]
+
+
+def delete(session: Session, viewer: Viewer, document_id: str) -> None:
+    session.delete(_visible(session, viewer, document_id))
+
+
+def _visible(session: Session, viewer: Viewer, document_id: str) -> DocumentRow:
+    row = session.get(DocumentRow, document_id)
+    if row is None or not viewer.may_see(row.user_id):
+        raise NotFound(f"There is no document {document_id[:80]!r}.")
+    return row
+
+
+def _view(row: DocumentRow) -> Document:
+    return Document(id=row.id, file_name=row.file_name, size=row.size, passages=row.passages, created_at=row.created_at)

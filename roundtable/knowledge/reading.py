@@ -1,0 +1,63 @@
+"""Reads a file into passages. As a program, it does so for `roundtable.knowledge.isolation`."""
+
+import logging
+import pickle
+import sys
+from importlib import import_module
+
+from roundtable.errors import InvalidInput
+from roundtable.files import decode
+from roundtable.knowledge.batches import Batch, in_batches
+from roundtable.knowledge.cutting import cut
+from roundtable.knowledge.formats import TEXT_FORMATS
+from roundtable.knowledge.refusals import refusal
+from roundtable.limits import MAX_READING_BYTES, MAX_READING_SECONDS
+
+logger = logging.getLogger("roundtable.knowledge")
+
+
+def read(file_format: str, content: bytes) -> list[Batch]:
+    reader = import_module(f"roundtable.knowledge.readers.{file_format}")  # Each parser takes a while to import.
+    try:
+        source = _text(content) if file_format in TEXT_FORMATS else content
+        batches = list(in_batches(cut(reader.blocks(source))))
+    except InvalidInput:
+        raise
+    except MemoryError:
+        raise refusal("too_complex") from None
+    except Exception as error:  # The parsers meet a damaged file with errors of every type.
+        logger.warning("The %s reader failed with %s.", file_format, type(error).__name__)
+        raise refusal("damaged_file") from error
+    if not batches:
+        raise refusal("empty_file")
+    return batches
+
+
+def _text(content: bytes) -> str:
+    text = decode(content)
+    if text is None:
+        raise refusal("not_text")
+    return text
+
+
+def _limit_this_process() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        # The limit on time holds even if the process that waits for this one is killed.
+        for kind, most in ((resource.RLIMIT_AS, MAX_READING_BYTES), (resource.RLIMIT_CPU, MAX_READING_SECONDS)):
+            ceiling = resource.getrlimit(kind)[1]
+            resource.setrlimit(kind, (most if ceiling == resource.RLIM_INFINITY else min(most, ceiling), ceiling))
+
+
+def _main() -> None:
+    _limit_this_process()
+    answer, sys.stdout = sys.stdout.buffer, sys.stderr
+    try:
+        pickle.dump(read(sys.argv[1], sys.stdin.buffer.read()), answer)
+    except InvalidInput as error:
+        pickle.dump(error.code, answer)
+
+
+if __name__ == "__main__":
+    _main()
