@@ -23,11 +23,12 @@ RUN uv pip install --no-deps .
 
 FROM python:3.11-slim-bookworm
 
-# The local model needs libgomp1. The base image comes without the standard library's bytecode.
+# The tool `bash` needs bubblewrap, and the local model libgomp1.
+# The base image comes without the standard library's bytecode.
 # Debian drops a version once it is superseded, so a pin would break the build.
 # hadolint ignore=DL3008
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends libgomp1 \
+    && apt-get install --yes --no-install-recommends bubblewrap libgomp1 \
     && rm -rf /var/lib/apt/lists/* \
     && python -m compileall -q /usr/local/lib/python3.11 -x '/(site-packages|tests?)/' \
     && useradd --uid 10001 --user-group --create-home roundtable \

@@ -12,6 +12,7 @@ from roundtable.errors import RoundtableError
 from roundtable.models.calls import Json, ToolCall
 from roundtable.settings import Settings
 from roundtable.tools.arguments import read_arguments
+from roundtable.tools.bash.kit import bash_kit
 from roundtable.tools.groups import picked, switched_on
 from roundtable.tools.kit import Kit
 from roundtable.tools.knowledge import knowledge_kit
@@ -66,6 +67,7 @@ async def open_toolbox(
         "file:read": lambda _: reading_kit(workspace),
         "file:write": lambda _: writing_kit(workspace),
         "web": _web_kit,
+        "bash": lambda options: bash_kit(options, settings, workspace),
     }
     yield Toolbox([make(groups[name]) for name, make in picked(makers, groups).items()])
 
