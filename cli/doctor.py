@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from cli import checks
+from cli import checks, tool_check
 from cli.checks import Finding
 from cli.terminal import clean, say, stdout
 from roundtable.errors import RoundtableError
@@ -20,6 +20,7 @@ _CHECKS = (
     ("Database", checks.database),
     ("Prefect", checks.prefect),
     ("Agents", checks.agents),
+    ("Tools", tool_check.tools),
     ("Model", checks.model),
 )
 

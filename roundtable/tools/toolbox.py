@@ -13,6 +13,7 @@ from roundtable.models.calls import Json, ToolCall
 from roundtable.settings import Settings
 from roundtable.tools.arguments import read_arguments
 from roundtable.tools.bash.kit import bash_kit
+from roundtable.tools.extension_kits import open_extension_kits
 from roundtable.tools.groups import picked, switched_on
 from roundtable.tools.kit import Kit
 from roundtable.tools.knowledge import knowledge_kit
@@ -69,7 +70,9 @@ async def open_toolbox(
         "web": _web_kit,
         "bash": lambda options: bash_kit(options, settings, workspace),
     }
-    yield Toolbox([make(groups[name]) for name, make in picked(makers, groups).items()])
+    kits = [make(groups[name]) for name, make in picked(makers, groups).items()]
+    async with open_extension_kits(settings, agent, [tool.name for kit in kits for tool in kit.tools]) as extensions:
+        yield Toolbox([*kits, *extensions])
 
 
 def _web_kit(options: Json) -> Kit:

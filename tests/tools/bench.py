@@ -55,6 +55,10 @@ class Bench:
     def extend(self, **extensions):
         (self.home / "extensions_config.json").write_text(json.dumps(extensions))
 
+    def add_skill(self, path, content):
+        (file := self.home / "skills" / path).parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+
     def open(self, **agent):
         seat = Agent(id="seat", name="Seat", soul="You advise.", **agent)
         return open_toolbox(self.settings, seat, self.workspace, self.knowledge)

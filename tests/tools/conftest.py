@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import pytest
 
 from tests.support.web_sites import WebSites
@@ -13,3 +16,9 @@ def bench(tmp_path):
 def sites():
     with WebSites() as sites:
         yield sites
+
+
+@pytest.fixture
+def bubblewrap():
+    if not shutil.which("bwrap"):
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("bubblewrap is not installed.")

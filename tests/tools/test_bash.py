@@ -1,9 +1,7 @@
 """`bash`, in the real bubblewrap."""
 
 import asyncio
-import os
 import shlex
-import shutil
 from pathlib import Path
 
 import psutil
@@ -18,9 +16,7 @@ from tests.support.waiting import until
 
 
 @pytest.fixture
-def bash(bench):
-    if not shutil.which("bwrap"):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("bubblewrap is not installed.")
+def bash(bench, bubblewrap):
     bench.switch_on("bash")
     return lambda command: bench.call("bash", command=command)
 

@@ -41,7 +41,7 @@ async def search(options: SearchOptions, query: str) -> list[Find]:
 
 
 async def _ask(engine: _Engine, options: SearchOptions, query: str) -> bytes:
-    url = _endpoint(engine, options)
+    url = endpoint(options)
     headers = {"Authorization": f"Bearer {options.api_key.get_secret_value()}"} if options.api_key else {}
     try:
         async with (
@@ -56,7 +56,8 @@ async def _ask(engine: _Engine, options: SearchOptions, query: str) -> bytes:
         raise Unavailable(f"{engine.name} at {url.host} does not answer ({type(error).__name__}).") from None
 
 
-def _endpoint(engine: _Engine, options: SearchOptions) -> URL:
+def endpoint(options: SearchOptions) -> URL:
+    engine = _ENGINES[options.provider]
     if not (options.api_key if engine.base_url else options.base_url):
         raise ConfigError(f"{WHERE}: {engine.name} needs {'api_key' if engine.base_url else 'base_url'}.")
     base = URL(str(options.base_url or engine.base_url))
