@@ -35,7 +35,7 @@ def load_extensions(settings: Settings) -> Extensions:
     try:
         return Extensions.read(json.loads(text) if text.strip() else {}, str(path))
     except json.JSONDecodeError as error:
-        raise ConfigError(f"{path}, line {error.lineno}: {error.msg}") from None
+        raise ConfigError(f"{path}, line {error.lineno}: this is not JSON. {error.msg}") from None
 
 
 def is_enabled(entry: Any, where: str) -> bool:

@@ -20,8 +20,9 @@ async def listed(bench, **agent):
         ("skill.md", ("\n" + REVIEW).replace("\n", "\r\n").encode("utf-8-sig")),
         ("SKILL.md.txt", REVIEW.encode("gbk")),
         ("SKILL.md", REVIEW.encode("utf-16")),
+        ("SKILL.md", REVIEW.replace(" ", "\xa0").encode()),
     ],
-    ids=["plain", "windows", "gbk", "utf-16"],
+    ids=["plain", "windows", "gbk", "utf-16", "pasted"],
 )
 async def test_a_skill_is_listed_and_read_on_demand(bench, name, content):
     bench.add_skill(f"custom/法务/review/{name}", content)

@@ -146,6 +146,6 @@ async def test_knowledge_gives_five_finds_or_says_that_there_are_none(bench):
 
 
 def test_the_toolbox_imports_nothing_heavy():
-    heavy = "{'mcp', 'trafilatura', 'pypdf', 'litellm', 'lxml'}"
+    heavy = "{'mcp', 'trafilatura', 'pypdf', 'litellm', 'lxml', 'aiohttp'}"
     code = f"import sys, roundtable.tools.toolbox; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

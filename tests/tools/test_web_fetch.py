@@ -10,8 +10,9 @@ import pytest
 from roundtable.errors import InvalidInput
 from roundtable.tools.toolbox import Toolbox
 from roundtable.tools.web.addresses import Guard, is_public
-from roundtable.tools.web.download import MAX_PAGE_BYTES
+from roundtable.tools.web.download import MAX_PAGE_BYTES, MAX_PDF_BYTES
 from roundtable.tools.web.kit import web_kit
+from tests.support.documents import pdf
 from tests.support.web_sites import Reply, article
 from tests.tools.bench import call_of
 
@@ -75,6 +76,13 @@ async def test_a_long_page_is_read_in_parts_and_an_endless_one_is_cut(sites, fet
     assert f"of {MAX_PAGE_BYTES}. To read on" in (await fetch("/")).text
     end = await fetch("/", offset=MAX_PAGE_BYTES - 2)
     assert (end.finds[0].passage, "The page goes on" in end.text) == ("01", True)
+
+
+async def test_a_pdf_is_read_unless_it_is_too_large(sites, fetch):
+    sites.serve("/", Reply(pdf("Rents fell.", "Vacancies rose."), "application/octet-stream"))
+    assert (await fetch("/")).finds[0].passage == "Rents fell.\n\nVacancies rose."
+    sites.serve("/", Reply(b"%PDF-" + bytes(MAX_PDF_BYTES), "application/pdf"))
+    assert "too large" in (await fetch("/")).text
 
 
 async def test_a_page_that_never_ends_times_out(sites, fetch):

@@ -81,7 +81,8 @@ def _parse(file: Path, _bytes_as_cache_key: bytes) -> Skill:
     if match is None:
         raise ConfigError(f"{file}, line 1: expected `name:` and `description:` between two lines of `---`")
     try:
-        written = yaml.load(match[1], yaml.BaseLoader)  # Every value is text, even `no` or `1.10`.
+        # Text copied from a web page has no-break spaces. This loader keeps `no` and `1.10` as text.
+        written = yaml.load(match[1].replace("\xa0", " "), yaml.BaseLoader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         line = text.count("\n", 0, match.start(1)) + 1 + (mark.line if mark else 0)

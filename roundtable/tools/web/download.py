@@ -12,6 +12,7 @@ from roundtable.errors import InvalidInput, Unavailable
 from roundtable.tools.web.addresses import Guard
 
 MAX_PAGE_BYTES = 2 * 1024 * 1024  # Counted after decompression.
+MAX_PDF_BYTES = 20 * 1024 * 1024
 _MAX_REDIRECTS = 5
 _MAX_URL_CHARS = 2000
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -86,8 +87,9 @@ async def _read(url: URL, response: aiohttp.ClientResponse) -> Download | URL:
     if response.status >= 300:
         raise Unavailable(f"{url.host} answered with HTTP {response.status}.")
     body = await read_at_most(response, MAX_PAGE_BYTES)
-    is_cut = len(body) > MAX_PAGE_BYTES
-    return Download(str(url), response.content_type, response.charset, body[:MAX_PAGE_BYTES], is_cut)
+    limit = MAX_PDF_BYTES if body.startswith(b"%PDF-") else MAX_PAGE_BYTES
+    body += await read_at_most(response, limit - len(body))
+    return Download(str(url), response.content_type, response.charset, body[:limit], cut=len(body) > limit)
 
 
 def _web_address(written: str, base: URL) -> URL:

@@ -28,7 +28,7 @@ def web_kit(options: Json, resolve: Resolver = system_resolver) -> Kit:
     )
     web_fetch = Tool(
         "web_fetch",
-        "Read the text of a web page.",
+        "Read the text of a web page or a PDF.",
         parameters({"url": string("The page's address, such as https://example.com/a.")}, {"offset": offset()}),
         partial(_fetch, options, resolve),
     )
