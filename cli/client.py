@@ -13,7 +13,16 @@ from httpx_sse import ServerSentEvent, connect_sse
 from pydantic import TypeAdapter, ValidationError
 
 from cli.terminal import clean, note
-from roundtable.errors import ConfigError, Conflict, InvalidInput, NotFound, RoundtableError, TooMany, Unavailable
+from roundtable.errors import (
+    ConfigError,
+    Conflict,
+    InvalidInput,
+    NotFound,
+    RoundtableError,
+    TooLarge,
+    TooMany,
+    Unavailable,
+)
 from roundtable.loopback import is_loopback
 
 T = TypeVar("T")
@@ -22,7 +31,13 @@ _TIMEOUT = httpx.Timeout(45, connect=5)  # Three of a stream's heartbeats.
 _OUTAGE_SECONDS = 120
 _RETRY_SECONDS = 0.5
 _PAGE = 1000
-_ERRORS: dict[int, type[RoundtableError]] = {404: NotFound, 409: Conflict, 422: InvalidInput, 429: TooMany}
+_ERRORS: dict[int, type[RoundtableError]] = {
+    404: NotFound,
+    409: Conflict,
+    413: TooLarge,
+    422: InvalidInput,
+    429: TooMany,
+}
 
 
 class Client:

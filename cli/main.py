@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from cli import cleanup, commands, jobs, serving, users
+from cli import cleanup, commands, jobs, kb, serving, users
 from roundtable.collector import collect_less_often
 from roundtable.errors import RoundtableError
 from roundtable.offline import stay_offline
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 app.add_typer(commands.app)
 app.add_typer(jobs.app, name="jobs")
+app.add_typer(kb.app, name="kb")
 app.add_typer(cleanup.app)
 app.add_typer(serving.app)
 app.add_typer(users.app, name="users")

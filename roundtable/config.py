@@ -93,6 +93,19 @@ def spellings_of(field: str) -> list[str]:
 _MODEL_KEYS = [key for field in ModelEntry.model_fields for key in spellings_of(field)]
 
 
+class EmbeddingModel(ModelEntry):
+    """It stands apart from `models`, all of which can be asked to speak."""
+
+    name: str = "embedding_model"
+    max_chars: PositiveInt | None = None
+
+    @model_validator(mode="after")
+    def _has_an_address(self) -> Self:
+        if not (self.unset_variables or (self.api_base or "").lower().startswith(("http://", "https://"))):
+            raise ValueError("it needs an `api_base` that begins with http:// or https://")
+        return self
+
+
 class ToolGroup(_Section):
     """Every key but `name` is an option, for the group's tools to make sense of."""
 
@@ -108,6 +121,7 @@ class ToolGroup(_Section):
 class Config(_Section):
     models: tuple[ModelEntry, ...] = ()
     check_model: str | None = None
+    embedding_model: EmbeddingModel | None = None
     tool_groups: tuple[ToolGroup, ...] | None = None  # None is no list, which is not an empty one.
 
 

@@ -17,22 +17,21 @@ _PACKAGES = Path(__file__).parents[2]
 
 
 def read_apart(file_name: str, content: bytes) -> list[Batch]:
-    file_format = format_of(file_name, content)
-    if file_format in ("text", "markdown") and len(content) <= _LIGHT_BYTES:
-        return reading.read(file_format, content)
-    outcome: list[Batch] | str = pickle.loads(_run_reader(file_format, content))
+    if len(content) <= _LIGHT_BYTES and format_of(file_name, content) == "text":
+        return reading.read(file_name, content)
+    outcome: list[Batch] | str = pickle.loads(_run_reader(pickle.dumps((file_name, content))))
     if isinstance(outcome, str):
         raise refusal(outcome)
     return outcome
 
 
-def _run_reader(file_format: str, content: bytes) -> bytes:
+def _run_reader(order: bytes) -> bytes:
     # openpyxl imports numpy, whose thread for each core would count against the limit on memory.
     environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
-    command = [sys.executable, "-m", reading.__name__, file_format]
+    command = [sys.executable, "-m", reading.__name__]
     try:
         finished = subprocess.run(
-            command, input=content, stdout=subprocess.PIPE, cwd=_PACKAGES, env=environment, timeout=MAX_READING_SECONDS
+            command, input=order, stdout=subprocess.PIPE, cwd=_PACKAGES, env=environment, timeout=MAX_READING_SECONDS
         )
     except subprocess.TimeoutExpired:
         raise refusal("too_complex") from None

@@ -9,14 +9,15 @@ from roundtable.errors import InvalidInput
 from roundtable.files import decode
 from roundtable.knowledge.batches import Batch, in_batches
 from roundtable.knowledge.cutting import cut
-from roundtable.knowledge.formats import TEXT_FORMATS
+from roundtable.knowledge.formats import TEXT_FORMATS, format_of
 from roundtable.knowledge.refusals import refusal
 from roundtable.limits import MAX_READING_BYTES, MAX_READING_SECONDS
 
 logger = logging.getLogger("roundtable.knowledge")
 
 
-def read(file_format: str, content: bytes) -> list[Batch]:
+def read(file_name: str, content: bytes) -> list[Batch]:
+    file_format = format_of(file_name, content)
     reader = import_module(f"roundtable.knowledge.readers.{file_format}")  # Each parser takes a while to import.
     try:
         source = _text(content) if file_format in TEXT_FORMATS else content
@@ -54,7 +55,7 @@ def _main() -> None:
     _limit_this_process()
     answer, sys.stdout = sys.stdout.buffer, sys.stderr
     try:
-        pickle.dump(read(sys.argv[1], sys.stdin.buffer.read()), answer)
+        pickle.dump(read(*pickle.load(sys.stdin.buffer)), answer)
     except InvalidInput as error:
         pickle.dump(error.code, answer)
 

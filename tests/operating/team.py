@@ -4,7 +4,7 @@ from contextlib import ExitStack, closing
 
 from db.database import Database
 from roundtable.settings import Settings
-from tests.support.clients import DRAFTS, FINAL, JOBS, Api
+from tests.support.clients import DOCUMENTS, DRAFTS, FINAL, JOBS, Api
 from tests.support.processes import run
 from tests.support.waiting import until
 
@@ -39,6 +39,7 @@ class Team(ExitStack):
             JOBS: job,
             DRAFTS: self.anonymous.ok("GET", f"{DRAFTS}/{job['draftId']}"),
             CHAINS: self.anonymous.ok("POST", CHAINS, json={"title": "From before", "seats": ["legal"]}),
+            DOCUMENTS: self.anonymous.add_document("before.txt", b"From before"),
         }
         self.bob, self.admin, self.alice = self.add("bob"), self.add("ada", "--admin"), self.add("alice")
 

@@ -5,13 +5,13 @@ from uuid import uuid4
 import pytest
 
 from tests.operating.team import CHAINS, refusal
-from tests.support.clients import DRAFTS, JOBS
+from tests.support.clients import DOCUMENTS, DRAFTS, JOBS
 from tests.support.meetings import SEATS, Meeting
 
 SECRET = "project-nightjar"
 OPEN = {"get_health", "sign_in", "sign_out"}
 SHARED = {"get_agent"}
-MAKE_THE_CALLERS_OWN = {"start_job", "create_draft", "create_chain"}
+MAKE_THE_CALLERS_OWN = {"start_job", "create_draft", "create_chain", "upload_document"}
 FOR_ADMINS = {"create_agent", "change_agent", "put_agent", "delete_agent", "clean_up_jobs"}
 FOR_ADMINS |= {"add_model", "change_model", "remove_model", "test_model"}
 # Valid, so that it is the guard that refuses them.
@@ -26,6 +26,10 @@ BODIES = {
     "test_model": {"name": "openai/scripted"},
     "clean_up_jobs": {"olderThanDays": 0},
 }
+OTHER_INPUT = {
+    "upload_document": {"files": {"file": ("mine.txt", b"My own")}},
+    "search_knowledge": {"params": {"q": SECRET}},
+}
 
 
 def operations(team):
@@ -37,22 +41,27 @@ def operations(team):
 
 def call(client, operation, ids):
     name, method, path = operation
-    return client.request(
-        method, path.format(name="mine", **ids), json=None if method == "GET" else BODIES.get(name, {})
-    )
+    body = {"json": None if method == "GET" else BODIES.get(name, {})}
+    return client.request(method, path.format(name="mine", **ids), **OTHER_INPUT.get(name, body))
 
 
-def ids_of(job, chain):
-    return {"job_id": job["id"], "draft_id": job["draftId"], "chain_id": chain["id"], "agent_id": "finance"}
+def ids_of(job, chain, document):
+    ids = {"job_id": job["id"], "draft_id": job["draftId"], "chain_id": chain["id"], "document_id": document["id"]}
+    return ids | {"agent_id": "finance"}
 
 
 def holdings(client):
-    return {path: client.ok("GET", path) for path in (JOBS, DRAFTS, CHAINS, "/api/agents")}
+    return {path: client.ok("GET", path) for path in (JOBS, DRAFTS, CHAINS, DOCUMENTS, "/api/agents")}
 
 
 @pytest.fixture
 def chain(team):
     return team.alice.ok("POST", CHAINS, json={"title": SECRET, "seats": ["legal", "people"]})
+
+
+@pytest.fixture
+def document(team):
+    return team.alice.add_document(f"{SECRET}.txt", f"The budget of {SECRET}".encode())
 
 
 def job_in(team, status, **options):
@@ -66,7 +75,7 @@ def job_in(team, status, **options):
 
 
 def test_with_no_token_every_route_is_401(team):
-    ids = ids_of(team.early[JOBS], team.early[CHAINS])
+    ids = ids_of(team.early[JOBS], team.early[CHAINS], team.early[DOCUMENTS])
     answers = {each[0]: call(team.anonymous, each, ids).status_code for each in operations(team)}
     assert answers == dict.fromkeys(answers, 401)
     assert team.anonymous.get("/metrics").status_code == 401
@@ -83,8 +92,8 @@ def status_for_another_user(operation):
 
 
 @pytest.mark.parametrize("status", ["done", "awaiting_input", "cancelled"])
-def test_no_route_shows_or_changes_another_users_records(team, chain, status):
-    ids = ids_of(job_in(team, status), chain)
+def test_no_route_shows_or_changes_another_users_records(team, chain, document, status):
+    ids = ids_of(job_in(team, status), chain, document)
     before = holdings(team.alice)
     for operation in operations(team):
         response = call(team.bob, operation, ids)
@@ -94,16 +103,21 @@ def test_no_route_shows_or_changes_another_users_records(team, chain, status):
     assert holdings(team.alice) == before
 
 
-def test_the_owner_and_an_admin_can_read_them(team, chain):
-    ids = ids_of(job_in(team, "done"), chain)
+def test_the_owner_and_an_admin_can_read_them(team, chain, document):
+    ids = ids_of(job_in(team, "done"), chain, document)
     for client in (team.alice, team.admin):
         answers = {each[0]: call(client, each, ids).status_code for each in operations(team) if each[1] == "GET"}
         assert answers == dict.fromkeys(answers, 200)
 
 
-def test_another_users_record_reads_like_one_that_does_not_exist(team, chain):
+def test_another_users_record_reads_like_one_that_does_not_exist(team, chain, document):
     job, absent = job_in(team, "cancelled"), str(uuid4())
-    for path, theirs in ((JOBS, job["id"]), (DRAFTS, job["draftId"]), (CHAINS, chain["id"])):
+    for path, theirs in (
+        (JOBS, job["id"]),
+        (DRAFTS, job["draftId"]),
+        (CHAINS, chain["id"]),
+        (DOCUMENTS, document["id"]),
+    ):
         assert team.bob.get(f"{path}/{theirs}").text.replace(theirs, absent) == team.bob.get(f"{path}/{absent}").text
 
 
@@ -114,6 +128,11 @@ def test_a_draft_id_or_a_search_reaches_nothing(team):
         started = team.bob.post(JOBS, json={"intent": "Mine", name: job["draftId"]})
         assert refusal(started) == (404, "not_found")  # A 409 would name her job.
     assert team.bob.ok("GET", DRAFTS, params={"q": SECRET}) == []
+
+
+def test_a_document_id_opens_no_search(team, document):
+    assert team.bob.search(SECRET, documentId=document["id"]) == []
+    assert len(team.alice.search(SECRET, documentId=document["id"])) == 1
 
 
 def test_thread_ids_carry_no_turns_over(team):

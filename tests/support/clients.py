@@ -13,6 +13,8 @@ from tests.support.waiting import until
 
 JOBS = "/api/roundtable-jobs"
 DRAFTS = "/api/roundtable-drafts"
+DOCUMENTS = "/api/knowledge/documents"
+SEARCH = "/api/knowledge/search"
 FINAL = ("done", "error", "cancelled")
 
 Json = dict[str, Any]
@@ -64,6 +66,12 @@ class Api(_Client):
     def all_events(self, job: Json, after: int | None = 0) -> list[Json]:
         with self.events(job, params={} if after is None else {"after": after}) as events:
             return list(events)
+
+    def add_document(self, name: str, content: bytes) -> Json:
+        return dict(self.ok("POST", DOCUMENTS, files={"file": (name, content)}))
+
+    def search(self, query: str, **params: Any) -> list[Json]:
+        return list(self.ok("GET", SEARCH, params={"q": query, **params}))
 
     def is_healthy(self, workers: int = 0) -> bool:
         try:
