@@ -14,7 +14,8 @@ _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 
 def decode(content: bytes) -> str | None:
     """None if these bytes are not text."""
-    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100)
+    # No language reaches this threshold. Else English would win, and garble the few names in a GBK table of figures.
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100, language_threshold=2)
     # It ranks by how natural the text looks, and would take UTF-8's arrows or pound signs for something else.
     match = min(
         readings, key=lambda each: ("\x00" in str(each), "utf_8" not in each.could_be_from_charset), default=None

@@ -28,6 +28,11 @@ def test_what_notepad_saves_reads_like_a_clean_file(saved, text, encoding):
     assert read_text(saved(text.replace("\n", "\r\n").encode(encoding))) == text
 
 
+def test_a_few_chinese_names_among_english_rows_are_read(saved):
+    text = "".join(f"{number},{'绿茶' if number == 777 else 'Acme Ltd'}\n" for number in range(2000))
+    assert read_text(saved(text.encode("gbk"))) == text
+
+
 def test_big_endian_utf16_is_read(saved):
     assert read_yaml(saved("\ufeffname: 财务".encode("utf-16-be"))) == {"name": "财务"}
 

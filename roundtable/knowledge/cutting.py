@@ -18,7 +18,7 @@ _SENTENCE = re.compile(
     rf"|.{{1,{_SENTENCE_CHARS}}}(?: \| |\n)|.{{1,{_SENTENCE_CHARS}}}[\s，、]|.{{1,{_SENTENCE_CHARS}}}",
     re.DOTALL,
 )
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ud800-\udfff]")
+_UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ud800-\udfff]")
 
 
 def cut(blocks: Iterable[Block]) -> Iterator[Block]:

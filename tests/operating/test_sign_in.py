@@ -11,7 +11,7 @@ from db.runs import create, digest
 from db.tables import Row, RunRow
 from roundtable.errors import Conflict, InvalidInput, SignInNeeded
 from tests.operating.team import CHAINS, bearer, refusal
-from tests.support.clients import DRAFTS, JOBS
+from tests.support.clients import DOCUMENTS, DRAFTS, JOBS
 from tests.support.meetings import SEATS, Meeting
 
 SESSION = "/api/session"
@@ -39,6 +39,7 @@ def test_any_host_name_is_now_served(team):
 def test_the_first_admin_took_over_what_was_there_and_not_the_first_user(team):
     assert team.first_admin_saw[JOBS] == [team.early[JOBS] | {"userId": "ada"}]
     assert team.first_admin_saw[CHAINS][0] == team.early[CHAINS]
+    assert team.first_admin_saw[DOCUMENTS] == [team.early[DOCUMENTS]]
     [draft] = team.first_admin_saw[DRAFTS]
     assert draft.items() <= team.early[DRAFTS].items()
     assert team.bob.get(f"{DRAFTS}/{draft['id']}").status_code == 404

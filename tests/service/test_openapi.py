@@ -9,7 +9,8 @@ from roundtable.agents.agent import AvatarType
 from roundtable.events import Event
 from tests.service.scripts import held_at, meeting_where
 from tests.service.shared_state import AGENTS, CHAINS, home_files, ids_in
-from tests.support.clients import DRAFTS, JOBS
+from tests.support.clients import DOCUMENTS, DRAFTS, JOBS, SEARCH
+from tests.support.documents import pdf
 from tests.support.meetings import Meeting
 from tests.support.processes import run
 from tests.support.provider import Fail
@@ -61,6 +62,15 @@ def test_every_kind_of_event_and_the_finished_job_fit_their_schemas(api, provide
     answer_of(document, DRAFTS + "/{draft_id}").validate(api.ok("GET", f"{DRAFTS}/{job['draftId']}"))
 
 
+def test_a_document_and_its_hits_fit_their_schemas(api, document):
+    added = api.add_document("tea.pdf", pdf("Green tea"))
+    hits, listed = api.search("tea", documentId=added["id"]), api.ok("GET", DOCUMENTS)
+    api.ok("DELETE", f"{DOCUMENTS}/{added['id']}")
+    assert (hits[0]["page"], listed[0]) == (1, added)
+    answer_of(document, SEARCH).validate(hits)
+    answer_of(document, DOCUMENTS).validate(listed)
+
+
 @pytest.mark.parametrize("side", ["exclude", "include"], ids=["all but models", "models"])
 def test_generated_requests_get_only_documented_answers(service, api, provider, tmp_path, side):
     provider.script = lambda call: Fail(402)  # So that each job, and its stream, ends at once.
@@ -75,6 +85,9 @@ def test_generated_requests_get_only_documented_answers(service, api, provider, 
         result = run(service.environment, "schemathesis", "run", f"{service.url}/openapi.json", *options, cwd=tmp_path)
     for chain_id in set(ids_in(api, CHAINS, limit=1000)) - set(chains):
         api.ok("DELETE", f"{CHAINS}/{chain_id}")
+
+    for document_id in ids_in(api, DOCUMENTS, limit=1000):
+        api.ok("DELETE", f"{DOCUMENTS}/{document_id}")
 
     assert result.returncode == 0, result.stdout + result.stderr
     assert api.ok("GET", AGENTS) == agents

@@ -12,7 +12,8 @@ from roundtable.knowledge.blocks import Block, Spot
 from roundtable.knowledge.readers import text
 from roundtable.knowledge.refusals import refusal
 
-_WRAP_IN_CHINESE = re.compile(r"(?<=[\u3400-\u9fff，、]) ?\n(?=[\u3400-\u9fff，。、])")
+# After running text alone: a short heading or a table's row ends where its line does.
+_WRAP_IN_CHINESE = re.compile(r"(?<=\S{9}[\u3400-\u9fff，、]) ?\n(?=[\u3400-\u9fff，。、])")
 _STAMP_CHARS = 30  # A scanner adds a page number or its own name.
 
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # Its warnings quote the file.

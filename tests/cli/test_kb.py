@@ -1,0 +1,36 @@
+import json
+
+from roundtable.limits import MAX_UPLOAD_BYTES
+from tests.support.clients import DOCUMENTS
+from tests.support.documents import pdf, scanned_pdf
+
+
+def test_files_are_added_listed_searched_and_removed(roundtable, api, tmp_path):
+    (tmp_path / "手册.pdf").write_bytes(pdf("Welcome.", "[bold]Zeppelins[/] are parked on the roof."))
+    (tmp_path / "scan.pdf").write_bytes(scanned_pdf())
+    with (tmp_path / "huge.txt").open("wb") as huge:
+        huge.truncate(MAX_UPLOAD_BYTES + 1)
+
+    adding = roundtable("kb", "add", "scan.pdf", "absent.txt", "huge.txt", "手册.pdf", "--json")
+    [added] = json.loads(adding.stdout)
+    assert (adding.returncode, added["fileName"]) == (1, "手册.pdf")
+    for complaint in ("scan.pdf: This PDF is scanned", "absent.txt: No such file", "huge.txt: An upload is 50 MB"):
+        assert complaint in adding.stderr
+
+    assert added in json.loads(roundtable("kb", "list", "--json").stdout)
+    assert roundtable("kb", "search", "zeppelin").stdout.splitlines()[:2] == [
+        "1. 手册.pdf, page 2",
+        "[bold]Zeppelins[/] are parked on the roof.",
+    ]
+    assert json.loads(roundtable("kb", "search", "zeppelin", "--json").stdout) == api.search("zeppelin")
+    assert json.loads(roundtable("kb", "remove", "手册.pdf", "--json").stdout) == added
+    assert api.search("zeppelin") == []
+
+
+def test_a_name_that_two_documents_have_removes_neither(roundtable, api):
+    one, other = (api.add_document("twin.txt", b"Twins") for _ in range(2))
+    refused = roundtable("kb", "remove", "twin.txt")
+    assert refused.returncode == 1
+    assert one["id"] in refused.stderr
+    assert roundtable("kb", "remove", one["id"][:8]).returncode == 0
+    assert [api.delete(f"{DOCUMENTS}/{each['id']}").status_code for each in (one, other)] == [404, 204]
