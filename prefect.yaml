@@ -23,6 +23,12 @@ deployments:
     work_pool:
       name: roundtable
 
+  - name: run
+    description: Routes, answers and checks one question. Started by the threads API.
+    entrypoint: flows.question.run
+    work_pool:
+      name: roundtable
+
   - name: daily
     description: Removes jobs that ended more than ROUNDTABLE_RETENTION_DAYS ago.
     entrypoint: flows.cleanup.daily

@@ -21,13 +21,7 @@ async def run_errand(service: Service, viewer: Viewer, name: str, errand: Errand
     await service.tell_prefect(run_id)
     try:
         # Else a request whose last worker has died would wait for ever.
-        await asyncio.wait_for(_until_it_ends(service, run_id, head), service.settings.turn_timeout + _GRACE_SECONDS)
+        await asyncio.wait_for(service.tailer.until_it_ends(run_id, head), service.settings.turn_timeout + _GRACE_SECONDS)
     except TimeoutError:
         raise Unavailable("No worker answered in time. Try `roundtable doctor`.") from None
     return await service.database.read(errands.result, run_id)
-
-
-async def _until_it_ends(service: Service, run_id: str, head: Head) -> None:
-    async with aclosing(service.tailer.follow(run_id, head, head.last_event_id)) as events:
-        async for _ in events:
-            pass

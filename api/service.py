@@ -1,10 +1,10 @@
 """The long-lived parts that routes work with."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, Request
 
@@ -27,14 +27,18 @@ class Service:
     prefect: Gateway
     reconciler: Reconciler
     tailer: Tailer
-    _telling: set[asyncio.Task[None]] = field(default_factory=set)
+    _background: set[asyncio.Task[None]] = field(default_factory=set)
 
     async def tell_prefect(self, run_id: str) -> None:
         """The change is already stored and will take effect, so a slow or absent Prefect holds no request up."""
-        task = asyncio.create_task(self._mend(run_id))
-        self._telling.add(task)
-        task.add_done_callback(self._telling.discard)
-        await asyncio.wait([task], timeout=_TELL_SECONDS)
+        await asyncio.wait([self.in_background(self._mend(run_id))], timeout=_TELL_SECONDS)
+
+    def in_background(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """For work that must outlive its request."""
+        task = asyncio.create_task(work)
+        self._background.add(task)
+        task.add_done_callback(self._background.discard)
+        return task
 
     async def _mend(self, run_id: str) -> None:
         with suppress(Unavailable):

@@ -3,7 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import AsyncGenerator, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import aclosing, contextmanager
 from dataclasses import dataclass, field
 
 from db import events
@@ -56,6 +56,11 @@ class Tailer:
                 batch, after = await self._next_batch(run_id, feed, after)
                 for event in batch:
                     yield event
+
+    async def until_it_ends(self, run_id: str, head: Head) -> None:
+        async with aclosing(self.follow(run_id, head, head.last_event_id)) as following:
+            async for _ in following:
+                pass
 
     async def catch_up(self, run_id: str, head: Head, after: int) -> AsyncGenerator[StoredEvent]:
         """As `follow`, but only as far as `head`."""

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import delete, or_, select, update
 
-from db import jobs, runs
+from db import jobs, runs, workspaces
 from db.database import Session
 from db.tables import DraftRow, ResultRow, RunRow
 
@@ -38,4 +38,5 @@ def remove_runs(session: Session, run_ids: Collection[str]) -> None:
     runs.lock_all(session, run_ids)
     forget = update(DraftRow).where(DraftRow.job_id.in_(run_ids)).values(job_id=None, updated_at=DraftRow.updated_at)
     session.execute(forget)
+    workspaces.clear(session, [workspaces.of_job(run_id) for run_id in run_ids])
     session.execute(delete(RunRow).where(RunRow.id.in_(run_ids)))

@@ -8,6 +8,7 @@ from sqlalchemy import delete, func, select
 from db.database import Session
 from db.tables import EventRow, RunRow
 from roundtable.events import Event
+from roundtable.router.events import QuestionEvent
 from roundtable.views import FINAL_STATUSES
 
 _PAGE = 200
@@ -26,7 +27,7 @@ class Head(NamedTuple):
     ended: bool
 
 
-def append(session: Session, run: RunRow, event: Event) -> None:
+def append(session: Session, run: RunRow, event: Event | QuestionEvent) -> None:
     run.last_event_id += 1
     session.add(EventRow(run_id=run.id, id=run.last_event_id, type=event.type, body=event.model_dump_json()))
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from db import drafts, events, inbox, job_threads, jobs, mirror, results, runs, turns
+from db import drafts, events, inbox, job_threads, jobs, mirror, results, runs, turns, workspaces
 from db.database import Session
 from db.tables import DraftRow, JobRow, RunRow
 from roundtable.errors import Conflict, DraftBusy
@@ -105,4 +105,5 @@ def _carry_over(session: Session, earlier: RunRow, run: RunRow) -> None:
     turns.copy(session, earlier.id, run)
     names = [results.turn_name(turn.number) for turn in turns.after(session, run.id)]
     results.copy(session, earlier.id, run, names)
+    workspaces.copy(session, workspaces.of_job(earlier.id), workspaces.of_job(run.id))
     inbox.copy_waiting(session, earlier.id, run)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from sqlalchemy import select
+from sqlalchemy import select, true
 
 from db.database import Session
 from db.tables import JobThreadRow, RunRow, new_id
@@ -28,11 +28,12 @@ def of(session: Session, run_ids: Collection[str]) -> Mapping[str, dict[str, str
     return threads
 
 
-def newest_job(session: Session, user_id: str, thread_ids: Collection[str]) -> RunRow | None:
+def newest_job(session: Session, user_id: str | None, thread_ids: Collection[str]) -> RunRow | None:
+    """With no user named, anyone's."""
     return session.scalar(
         select(RunRow)
         .join(JobThreadRow, JobThreadRow.run_id == RunRow.id)
-        .where(JobThreadRow.thread_id.in_(thread_ids), RunRow.user_id == user_id)
+        .where(JobThreadRow.thread_id.in_(thread_ids), true() if user_id is None else RunRow.user_id == user_id)
         .order_by(RunRow.created_at.desc())
         .limit(1)
     )

@@ -10,7 +10,10 @@ from roundtable.errors import Conflict
 from roundtable.events import ErrorEvent, StatusEvent
 from roundtable.views import Status
 
-_FOLLOWERS: dict[str, Callable[[Session, RunRow], None]] = {"job": mirror.follow_status}
+_FOLLOWERS: dict[str, Callable[[Session, RunRow], None]] = {
+    "job": mirror.follow_status,
+    "question": mirror.follow_question,
+}
 
 
 def enter(session: Session, run: RunRow, status: Status, *, wait_key: str | None = None) -> None:

@@ -2,7 +2,7 @@
 
 from db import drafts, events, turns
 from db.database import Session
-from db.tables import JobRow, RunRow
+from db.tables import JobRow, QuestionRow, RunRow
 from roundtable.events import ActiveEvent, ChainEvent, ConsensusEvent, PhaseEvent
 from roundtable.talk.progress import Progress
 from roundtable.views import Node
@@ -38,3 +38,10 @@ def follow_status(session: Session, run: RunRow) -> None:
         job.live_draft_id = None
         show(session, run, job, shown(job).at_rest())
         drafts.write_back(session, job, turns.bubbles(session, job.id))
+
+
+def follow_question(session: Session, run: RunRow) -> None:
+    if question := session.get(QuestionRow, run.id):  # Its thread may have been deleted.
+        question.status, question.error, question.error_code = run.status, run.error, run.error_code
+        if not run.is_live:
+            question.live_thread_id = question.snapshot = None

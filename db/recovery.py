@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, and_, or_, select
 
-from db import events, leases, lifecycle, runs
+from db import events, jobs, leases, lifecycle, runs
 from db.columns import Clock
 from db.database import Session
 from db.leases import FlowRunRef
@@ -87,7 +87,8 @@ def settle(session: Session, seen: Sighting) -> None:
     if run and run.flow_run_id == seen.flow_run_id:
         run.settled = True
         run.lease_owner = run.lease_expires = None
-        events.prune_live_text(session, run.id)
+        if run.kind == jobs.KIND:  # A question's live text is its answer, which a client may still rejoin for.
+            events.prune_live_text(session, run.id)
 
 
 def _sight(session: Session, *conditions: ColumnElement[bool]) -> list[Sighting]:

@@ -47,6 +47,10 @@ def visible(session: Session, viewer: Viewer, kind: str, run_id: str, *, locked:
     return run
 
 
+def owner(session: Session, run_id: str) -> str:
+    return session.get_one(RunRow, run_id).user_id
+
+
 def wait_key(session: Session, run_id: str) -> str | None:
     return session.scalar(select(RunRow.wait_key).where(RunRow.id == run_id))
 

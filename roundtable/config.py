@@ -122,6 +122,7 @@ class Config(_Section):
     models: tuple[ModelEntry, ...] = ()
     check_model: str | None = None
     embedding_model: EmbeddingModel | None = None
+    strong_model: str | None = None
     tool_groups: tuple[ToolGroup, ...] | None = None  # None is no list, which is not an empty one.
 
 

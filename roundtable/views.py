@@ -6,6 +6,7 @@ from typing import Literal
 from roundtable.agents.agent import AvatarType
 from roundtable.models.calls import Usage
 from roundtable.record import Record, left_out_if_empty
+from roundtable.sources import Source
 from roundtable.talk.table import Mode
 from roundtable.talk.turns import Assignment, Dispatch, Position, Speaker, StopReason, Turn
 
@@ -38,6 +39,8 @@ class Bubble(Record):
     reasoning: str | None = left_out_if_empty()
     truncated: bool | None = left_out_if_empty()
     position: Position | None = left_out_if_empty()
+    sources: tuple[Source, ...] | None = left_out_if_empty()
+    files: tuple[str, ...] | None = left_out_if_empty()
     created_at: datetime
 
     @classmethod

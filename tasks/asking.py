@@ -5,7 +5,9 @@ from uuid import uuid4
 
 from db import results
 from roundtable.models.calls import Caller, ModelError, OnText, Prompt, Reply, Role, Usage
-from roundtable.models.catalog import ModelSpec
+from roundtable.language import Language
+from roundtable.models import local
+from roundtable.models.catalog import ModelSpec, load_catalog, refuse_language
 from tasks.context import HeldRun
 
 
@@ -24,7 +26,7 @@ async def ask(
             return await call_model(run.settings, model, prompt, Caller(role, agent_id, run.id), on_text)
     except ModelError as fault:
         if fault.usage != Usage():
-            await run.write(results.keep_paid, f"fault-{uuid4()}", str(fault), agent_id, fault.usage)
+            await count_wasted(run, str(fault), agent_id, fault.usage)
         raise
 
 
@@ -35,3 +37,15 @@ async def ask_once(run: HeldRun, name: str, model: ModelSpec, prompt: Prompt, ro
     reply = await ask(run, model, prompt, role, agent_id)
     await run.write(results.keep_paid, name, reply.model_dump_json(), agent_id, reply.usage)
     return reply
+
+
+async def count_wasted(run: HeldRun, fault: str, agent_id: str, usage: Usage) -> None:
+    await run.write(results.keep_paid, f"fault-{uuid4()}", fault, agent_id, usage)
+
+
+async def made_ready(run: HeldRun, model: ModelSpec, language: Language) -> ModelSpec:
+    if model.local:
+        await local.endpoint(run.settings)  # Which model the hub gave is known only once it is here.
+        model = load_catalog(run.settings).get(model.name)
+    refuse_language(model, language)
+    return model

@@ -11,6 +11,7 @@ from roundtable.models.catalog import ModelSpec, load_catalog, refuse_language
 from roundtable.talk.steps import Step
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Turn
+from tasks.asking import made_ready
 from tasks.cache import cache_key
 from tasks.context import HeldRun
 
@@ -47,10 +48,5 @@ class Talk:
         return turn.number
 
     async def model_for(self, agent: Agent) -> ModelSpec:
-        settings = self.run.settings
-        model = load_catalog(settings).choose(agent.model, self.table.model)
-        if model.local:
-            await local.endpoint(settings)  # Which model the hub gave is known only once it is here.
-            model = load_catalog(settings).get(model.name)
-        refuse_language(model, self.table.language)
-        return model
+        model = load_catalog(self.run.settings).choose(agent.model, self.table.model)
+        return await made_ready(self.run, model, self.table.language)

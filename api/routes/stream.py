@@ -8,9 +8,10 @@ from fastapi import APIRouter, Header, Query, Response
 from pydantic import BaseModel, GetJsonSchemaHandler
 from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema
-from sse_starlette import EventSourceResponse, ServerSentEvent
+from sse_starlette import ServerSentEvent
 
 from api.errors import may_answer
+from api.event_stream import EventStream, event_stream
 from api.parameters import LARGEST_INTEGER
 from api.service import TheService
 from api.sign_in import TheViewer
@@ -19,11 +20,6 @@ from roundtable.events import Event
 
 router = APIRouter(prefix="/api/roundtable-jobs", tags=["jobs"])
 
-_STALLED_CLIENT_SECONDS = 60
-
-
-class _EventStream(EventSourceResponse):
-    media_type = "text/event-stream"
 
 
 class _WrittenAsJson:
@@ -42,13 +38,13 @@ _MESSAGES = {
     "description": "A stream of these messages.",
     "model": StreamMessage,
     # FastAPI would put `type: string` beside the model, and nothing could fit both.
-    "content": {_EventStream.media_type: {"schema": {"type": "object"}}},
+    "content": {EventStream.media_type: {"schema": {"type": "object"}}},
 }
 
 
 @router.get(
     "/{job_id}/stream",
-    response_class=_EventStream,
+    response_class=EventStream,
     status_code=200,
     responses={
         200: _MESSAGES,
@@ -83,4 +79,4 @@ async def stream_job(
             async for event in live:
                 yield ServerSentEvent(event.body, id=str(event.id), sep="\n")
 
-    return _EventStream(events(), ping=15, sep="\n", send_timeout=_STALLED_CLIENT_SECONDS)
+    return event_stream(events())

@@ -15,7 +15,11 @@ from flows.runtime.gateway import Gateway
 from roundtable.logs import name_run_in_logs
 
 # For each kind of run: its deployment, and the parameter that takes its id.
-_DEPLOYMENTS = {"job": ("roundtable/job", "job_id"), "errand": ("errand/run", "run_id")}
+_DEPLOYMENTS = {
+    "job": ("roundtable/job", "job_id"),
+    "question": ("question/run", "run_id"),
+    "errand": ("errand/run", "run_id"),
+}
 _ROUTINE = (Action.LAUNCH, Action.COLLECT_ANSWER, Action.SETTLE)
 
 logger = logging.getLogger("roundtable.runtime")

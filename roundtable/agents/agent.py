@@ -8,6 +8,7 @@ from roundtable.record import Record
 
 LEADER_ID = "roundtable-coordinator"
 WRITER_ID = "roundtable-report"
+ROUTER_ID = "f0e75f44f7594053ba1567ed89258f35"
 
 AvatarType = Literal[
     "leader",

@@ -11,7 +11,8 @@ from roundtable.agents.agent import AvatarType, ModelSettings
 from roundtable.errors import ConfigError
 from roundtable.files import read_text
 
-Kind = Literal["leader", "writer", "seat"]
+Kind = Literal["leader", "writer", "seat", "router"]
+Method = Literal["direct", "retrieve", "panel", "research"]
 
 
 class AgentConfig(BaseModel):
@@ -32,6 +33,8 @@ class AgentConfig(BaseModel):
     model_settings: ModelSettings | None = None
     tool_groups: tuple[str, ...] | None = None
     skills: tuple[str, ...] | None = None
+    method: Method | None = None
+    strongest: bool | None = None
 
 
 def parse_config(content: dict[str, Any], path: Path) -> AgentConfig:

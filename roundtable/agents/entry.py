@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from roundtable.agents.agent import Agent, AvatarType, ModelSettings
-from roundtable.agents.config import AgentConfig, Kind, parse_config
+from roundtable.agents.config import AgentConfig, Kind, Method, parse_config
 from roundtable.agents.folders import SOUL_FILE, files_in
 from roundtable.agents.ids import clean_id
 from roundtable.errors import ConfigError, InvalidInput
@@ -30,6 +30,8 @@ class Entry:
     model_settings: ModelSettings
     tool_groups: tuple[str, ...] | None
     skills: tuple[str, ...] | None
+    method: Method = "direct"  # How it answers a question.
+    strongest: bool = False  # Whether it answers with the strongest model.
 
     def agent(self, language: Language) -> Agent:
         name = self.names[language]
@@ -48,7 +50,7 @@ class Entry:
 
 
 def read_entry(folder: Path, *, builtin: bool = False, replaces: Entry | None = None) -> Entry:
-    """An override keeps the built-in's kind and labels where it gives none, and nothing else of it."""
+    """An override keeps the built-in's kind, labels and method where it gives none, and nothing else of it."""
     agent_id = _id_of(folder)
     soul, config = _read_folder(folder)
     names = _in_both(config.display_name or config.name, config.name_zh, config.name_en)
@@ -66,6 +68,8 @@ def read_entry(folder: Path, *, builtin: bool = False, replaces: Entry | None = 
         model_settings=config.model_settings or ModelSettings(),
         tool_groups=config.tool_groups,
         skills=config.skills,
+        method=config.method or (replaces.method if replaces else "direct"),
+        strongest=bool(replaces and replaces.strongest) if config.strongest is None else config.strongest,
     )
 
 

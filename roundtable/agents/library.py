@@ -10,7 +10,7 @@ from roundtable.errors import ConfigError, NotFound
 from roundtable.record import Record
 from roundtable.settings import Settings
 
-__all__ = ["Broken", "Entry", "Library", "load_library"]
+__all__ = ["Broken", "Entry", "Library", "load_library", "load_subagents"]
 
 
 class Broken(Record):
@@ -41,7 +41,21 @@ class Library:
 
 def load_library(settings: Settings) -> Library:
     """Looks at the folders each time, and parses only the files that changed."""
-    builtin, home = folders_by_id(BUILTIN_ROOT), folders_by_id(home_root(settings))
+    return _read_library(folders_by_id(BUILTIN_ROOT), folders_by_id(home_root(settings)))
+
+
+def load_subagents(settings: Settings, agent_id: str) -> tuple[Library, dict[str, str]]:
+    """An agent's modes, and each one's id as its folder spells it."""
+    builtin, home = (_subagent_folders(root, agent_id) for root in (BUILTIN_ROOT, home_root(settings)))
+    return _read_library(builtin, home), {key: folders[0].name for key, folders in (home | builtin).items()}
+
+
+def _subagent_folders(root: Path, agent_id: str) -> dict[str, list[Path]]:
+    parents = [each for folder in folders_by_id(root).get(agent_id, []) for each in folders_by_id(folder).get("subagents", [])]
+    return {key: folders for parent in parents for key, folders in folders_by_id(parent).items()}
+
+
+def _read_library(builtin: dict[str, list[Path]], home: dict[str, list[Path]]) -> Library:
     library = Library(entries=[], broken=[])
     for agent_id in sorted(builtin | home):
         try:

@@ -13,6 +13,7 @@ from roundtable.settings import Settings
 
 LOCAL_NAME = "local"
 DEFAULT_CONTEXT_WINDOW = 64_000
+_REPLY_TOKENS = 16_000
 _LOCAL_CONTEXT_WINDOW = 8192  # What the local server asks for; prompts are sized before it is started.
 
 # A word of DeerFlow's `use: module:Class`, and LiteLLM's provider for it. The first that fits is taken.
@@ -47,6 +48,11 @@ class ModelSpec:
     local: bool = False
     problem: str | None = None  # Why it cannot be called as configured, and how to mend that.
 
+    @property
+    def prompt_room(self) -> int:
+        """The tokens that a prompt may take, leaving room for the reply."""
+        return self.context_window - min(self.context_window // 4, self.max_tokens or _REPLY_TOKENS)
+
 
 @dataclass(frozen=True)
 class Catalog:
@@ -75,6 +81,15 @@ class Catalog:
                 f"Put it back in config.yaml, or retry with one of: {self._names()}."
             )
         return self.get(job_model) if job_model else self.default
+
+    @property
+    def strongest(self) -> ModelSpec:
+        """Without a word from the user, price is the best sign of strength, and after it the window."""
+
+        def strength(spec: ModelSpec) -> tuple[bool, float, int]:
+            return not spec.small, spec.pricing.output_per_million if spec.pricing else 0, spec.context_window
+
+        return max([spec for spec in self.models if not spec.problem] or self.models, key=strength)
 
     def warning_about(self, agent_model: str | None) -> str | None:
         if agent_model and not self.has(agent_model):

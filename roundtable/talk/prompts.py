@@ -11,9 +11,11 @@ from datetime import date
 
 from roundtable.agents.agent import Agent
 from roundtable.models.calls import Json, Prompt
+from roundtable.models.shapes import held_to
+from roundtable.prompting import spoken_by, user_message
 from roundtable.talk.rendering import render
 from roundtable.talk.rules import user_is_unanswered
-from roundtable.talk.schemas import leader_tools, recommendation_schema, small_leader_schema, tokens_to_fill
+from roundtable.talk.schemas import leader_tools, recommendation_schema, small_leader_schema
 from roundtable.talk.stances import latest_positions, objections
 from roundtable.talk.steps import LeaderSpeaks, SeatSpeaks
 from roundtable.talk.table import Table
@@ -25,8 +27,8 @@ SMALL_SEAT_TOKENS = 220
 def shared_messages(table: Table, turns: Sequence[Turn], *, today: date, small: bool) -> list[Json]:
     return [
         {"role": "system", "content": render("system", small=small, language=table.language, today=today)},
-        _user(render("agenda", small=small, table=table)),
-        *(_user(render("turn", small=small, turn=turn)) for turn in turns),
+        user_message(render("agenda", small=small, table=table)),
+        *(user_message(render("turn", small=small, turn=turn)) for turn in turns),
     ]
 
 
@@ -41,7 +43,7 @@ def seat_prompt(table: Table, turns: Sequence[Turn], step: SeatSpeaks, *, today:
         has_spoken=step.seat.id in heard,
         others_have_spoken=bool(heard - {step.seat.id}),
     )
-    prompt = _spoken_by(step.seat, [*shared_messages(table, turns, today=today, small=small), _user(cue)])
+    prompt = spoken_by(step.seat, [*shared_messages(table, turns, today=today, small=small), user_message(cue)])
     if small:
         return replace(prompt, max_tokens=min(SMALL_SEAT_TOKENS, prompt.max_tokens or SMALL_SEAT_TOKENS))
     return prompt
@@ -68,32 +70,18 @@ def leader_prompt(
         user_is_unanswered=user_is_unanswered(turns),
         faults=faults,
     )
-    prompt = _spoken_by(table.leader, [*shared_messages(table, turns, today=today, small=small), _user(cue)])
+    prompt = spoken_by(table.leader, [*shared_messages(table, turns, today=today, small=small), user_message(cue)])
     if small:
-        return _held_to(small_leader_schema(table.seats, step), prompt)
+        return held_to(small_leader_schema(table.seats, step), prompt)
     return replace(prompt, tools=leader_tools(table.seats, step))
 
 
 def recommend_prompt(table: Table, *, today: date, small: bool) -> Prompt:
     fewest, most = (min(count, len(table.bench)) for count in ((2, 2) if small else (3, 5)))
     cue = render("recommend", small=small, bench=table.bench, fewest=fewest, most=most)
-    prompt = _spoken_by(table.leader, [*shared_messages(table, (), today=today, small=small), _user(cue)])
+    prompt = spoken_by(table.leader, [*shared_messages(table, (), today=today, small=small), user_message(cue)])
     schema = recommendation_schema(table.bench, fewest=fewest, most=most)
-    return _held_to(schema, prompt) if small else replace(prompt, schema=schema)
-
-
-def _user(content: str) -> Json:
-    return {"role": "user", "content": content}
-
-
-def _spoken_by(agent: Agent, messages: list[Json]) -> Prompt:
-    settings = agent.model_settings
-    return Prompt(messages=messages, max_tokens=settings.max_tokens, temperature=settings.temperature)
-
-
-def _held_to(schema: Json, prompt: Prompt) -> Prompt:
-    """The schema bounds the reply. The agent's own max_tokens could only cut the JSON short."""
-    return replace(prompt, schema=schema, max_tokens=tokens_to_fill(schema))
+    return held_to(schema, prompt) if small else replace(prompt, schema=schema)
 
 
 def _heard(turns: Sequence[Turn]) -> set[str]:

@@ -1,8 +1,9 @@
 """Makes the next turn out of what a speaker said."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from roundtable.models.calls import Reply
+from roundtable.sources import Sources
 from roundtable.talk.positions import split_position
 from roundtable.talk.rules import cycle_of, cycles_left
 from roundtable.talk.steps import SeatSpeaks
@@ -19,8 +20,16 @@ _LEADER_FAILED = {
 }
 
 
-def seat_says(table: Table, turns: Sequence[Turn], step: SeatSpeaks, reply: Reply) -> Turn:
-    content, position = split_position(reply.content)
+def seat_says(
+    table: Table,
+    turns: Sequence[Turn],
+    step: SeatSpeaks,
+    reply: Reply,
+    sources: Sources | None = None,
+    files: Iterable[str] = (),
+) -> Turn:
+    said, used = (sources or Sources()).checked(reply.content)
+    content, position = split_position(said)
     return Turn(
         number=len(turns) + 1,
         cycle=cycle_of(table, turns),
@@ -32,6 +41,8 @@ def seat_says(table: Table, turns: Sequence[Turn], step: SeatSpeaks, reply: Repl
         reasoning=reply.reasoning or None,
         truncated=reply.truncated,
         position=position,
+        sources=used,
+        files=tuple(files),
     )
 
 

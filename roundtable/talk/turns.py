@@ -3,6 +3,7 @@
 from typing import Literal
 
 from roundtable.record import Record
+from roundtable.sources import Source
 
 USER_ID = "user"
 
@@ -61,5 +62,7 @@ class Turn(Record):
     reasoning: str | None = None
     truncated: bool = False
     position: Position | None = None
+    sources: tuple[Source, ...] = ()  # What the speaker was shown, or cited from an earlier turn.
+    files: tuple[str, ...] = ()  # What it wrote in the workspace.
     decision: Decision | None = None  # Only a leader's, and not on turns that a client brought along.
     is_answer: bool = False  # A user's turn that answers the leader's question.

@@ -1,0 +1,37 @@
+"""The question flow."""
+
+from prefect.client.schemas.objects import State
+
+from flows.runtime.holding import durable_flow, hold
+from flows.runtime.host import this_host
+from roundtable.limits import MAX_EXECUTIONS
+from roundtable.router.outcomes import Answer, Choice, Execution, Verdict
+from tasks.answer import answer
+from tasks.context import HeldRun
+from tasks.question import Question
+from tasks.route import check, route
+
+
+async def _question(run: HeldRun) -> None:
+    question = await Question.load(run)
+    if question.inquiry.router is None:
+        only = Choice(mode=question.inquiry.modes[0].id)
+        return await question.finish(Answer.model_validate(await answer(question, only)))
+    while True:
+        choice = Choice.model_validate(await route(question))
+        draft = Answer.model_validate(await answer(question, choice))
+        verdict = Verdict.model_validate(await check(question, draft))
+        await question.judged(Execution.of(choice, verdict))
+        if verdict.passed or len(question.executions) == MAX_EXECUTIONS:
+            return await question.finish(draft)
+
+
+@durable_flow("question")
+async def run(run_id: str) -> State[None]:
+    """Picks a mode, runs it, and checks its answer, up to three times.
+
+    Args:
+        run_id: A run that the threads API has made.
+    """
+    async with this_host() as host:
+        return await hold(host, run_id, _question)

@@ -1,0 +1,113 @@
+"""What the router, the modes and the check are told."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+from roundtable.knowledge.hits import Hit
+from roundtable.models.calls import Json, Prompt
+from roundtable.models.catalog import ModelSpec
+from roundtable.models.shapes import array_of, held_to, object_of, one_of, short_text, tool
+from roundtable.models.sizing import cut_to, tokens_in
+from roundtable.prompting import prompt_templates, spoken_by, user_message
+from roundtable.router.inquiry import Inquiry, Mode
+from roundtable.router.outcomes import Answer, Execution, Message
+from roundtable.sources import Source
+
+MOST_QUERIES = 4
+_SMALL_ANSWER_TOKENS = 300
+_GLIMPSE_MESSAGES, _GLIMPSE_TOKENS = 4, 300  # Of the thread, for the router and the check.
+_ROLES = {"human": "user", "ai": "assistant", "system": "system"}
+_TEMPLATES = prompt_templates("roundtable.router")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """All that any of these prompts is made from."""
+
+    inquiry: Inquiry
+    history: Sequence[Message]  # The thread before the question.
+    failed: Sequence[Execution]
+    today: date
+    model: ModelSpec
+
+
+def route_prompt(setting: Setting, modes: Sequence[Mode], hits: Sequence[Hit], faults: Sequence[str]) -> Prompt:
+    router = setting.inquiry.router
+    assert router, "only an agent with modes routes"
+    system = _render("route-system", setting, router=router, modes=modes)
+    cue = _render("route", setting, hits=hits, faults=faults)
+    prompt = spoken_by(router, [{"role": "system", "content": system}, user_message(cue)])
+    mode = one_of(mode.id for mode in modes)
+    if setting.model.small:
+        return held_to(object_of(mode=mode), prompt)
+    reason = {"type": "string", "description": "One sentence, in the user's language."}
+    select = tool("select_mode", "Pick the mode that answers.", required=["mode", "reason"], mode=mode, reason=reason)
+    return replace(prompt, tools=[select])
+
+
+def check_prompt(setting: Setting, answer: Answer, faults: Sequence[str]) -> Prompt:
+    shown = cut_to(answer.content, setting.model.prompt_room // 2)
+    cue = _render("check", setting, answer=answer, shown=shown, faults=faults)
+    prompt = Prompt([{"role": "system", "content": _render("check-system", setting)}, user_message(cue)], temperature=0)
+    missing = array_of(short_text(80), fewest=0, most=2)
+    schema = object_of(passed={"type": "boolean"}, reason=short_text(120), missing_parts=missing)
+    return held_to(schema, prompt) if setting.model.small else prompt
+
+
+def answer_prompt(setting: Setting, mode: Mode, material: str = "") -> Prompt:
+    """`material` comes ahead of the question, which reaches the model as the user wrote it."""
+    system = {"role": "system", "content": _render("answer-system", setting, agent=mode.agent)}
+    asked = "\n\n".join(filter(None, (material, setting.inquiry.question, _render("missing", setting))))
+    room = setting.model.prompt_room * 3 // 4 - tokens_in(system["content"] + asked)  # The rest is for tools.
+    prompt = spoken_by(mode.agent, [system, *_newest(setting.history, room), user_message(asked)])
+    if setting.model.small:
+        return replace(prompt, max_tokens=min(_SMALL_ANSWER_TOKENS, prompt.max_tokens or _SMALL_ANSWER_TOKENS))
+    return prompt
+
+
+def sourced_prompt(setting: Setting, mode: Mode, found: str, sources: Sequence[Source]) -> Prompt:
+    """A small model does not cite when told to, so it is made to name its source."""
+    prompt = answer_prompt(setting, mode, f"{found}\n\n{_render('found', setting, mode=mode)}")
+    if setting.model.small and sources:
+        return held_to(object_of(answer=short_text(400), source=one_of(str(s.number) for s in sources)), prompt)
+    return prompt
+
+
+def plan_prompt(setting: Setting, mode: Mode) -> Prompt:
+    prompt = answer_prompt(setting, mode, _render("plan", setting, most=MOST_QUERIES))
+    schema = object_of(queries=array_of(short_text(80), fewest=1, most=2))
+    return held_to(schema, prompt) if setting.model.small else prompt
+
+
+def merge_prompt(setting: Setting, mode: Mode, drafts: Sequence[tuple[str, str]]) -> Prompt:
+    """`drafts` are each model's name and answer."""
+    share = setting.model.prompt_room // 2 // len(drafts)
+    shown = [(name, cut_to(text, share)) for name, text in drafts]
+    return answer_prompt(setting, mode, _render("merge", setting, drafts=shown))
+
+
+def _newest(history: Sequence[Message], room: int) -> list[Json]:
+    kept: list[Json] = []
+    for message in reversed(history):
+        if (room := room - tokens_in(message.content)) < 0:
+            break
+        said = f"{message.name}: {message.content}" if message.name and message.type == "human" else message.content
+        kept.append({"role": _ROLES[message.type], "content": said})
+    return kept[::-1]
+
+
+def _render(name: str, setting: Setting, **values: Any) -> str:
+    inquiry = setting.inquiry
+    glimpse = [(each.type, cut_to(each.content, _GLIMPSE_TOKENS)) for each in setting.history[-_GLIMPSE_MESSAGES:]]
+    template = _TEMPLATES.get_template(f"{name}.jinja")
+    return template.render(
+        values,
+        question=cut_to(inquiry.question, setting.model.prompt_room // 3),
+        language=inquiry.language,
+        glimpse=glimpse,
+        failed=setting.failed,
+        today=setting.today,
+        small=setting.model.small,
+    ).strip()

@@ -1,0 +1,60 @@
+"""A mode's answer, by whichever method the mode has."""
+
+from db import results, workspaces
+from roundtable.config import load_config
+from roundtable.models.calls import Json, ToolCall
+from roundtable.models.catalog import ModelSpec
+from roundtable.router.inquiry import Mode
+from roundtable.router.outcomes import Answer, Choice
+from roundtable.sources import Sources
+from roundtable.tools.exchange import subject_of
+from roundtable.tools.toolbox import open_toolbox
+from tasks.methods import METHODS, Work
+from tasks.model_task import model_task
+from tasks.question import Question
+from tasks.reach import OwnKnowledge, StoredWorkspace
+from tasks.tool_loop import ToolLoop
+
+
+@model_task("answer", key=lambda given: given["question"].key("answer"), label=lambda given: given["choice"].mode)
+async def answer(question: Question, choice: Choice) -> Json:
+    name = question.name("draft")
+    # Prefect takes a failed read of its cache for a miss, so the answer is looked for here too.
+    if kept := await question.run.read(results.find, name):
+        return Answer.model_validate_json(kept).model_dump(mode="json")
+    await question.announce(question.name("answering"), stage="answering", mode=choice.mode, reason=choice.reason)
+    draft = await _work_out(question, question.inquiry.mode(choice.mode))
+    await question.run.write(results.keep_paid, name, draft.model_dump_json(), draft.mode, draft.usage)
+    return draft.model_dump(mode="json")
+
+
+async def _work_out(question: Question, mode: Mode) -> Answer:
+    async def on_call(name: str, call: ToolCall) -> None:
+        await question.announce(name, stage="tool", mode=mode.id, tool=call.name[:80], subject=subject_of(call))
+
+    run, sources = question.run, Sources()
+    setting = await question.setting(_model_for(question, mode))
+    workspace = StoredWorkspace(run, workspaces.of_thread(question.thread_id))
+    async with open_toolbox(run.settings, mode.agent, workspace, OwnKnowledge(run)) as toolbox:
+        loop = ToolLoop(run, question.name("answer"), setting.model, "answer", mode.id, toolbox, sources)
+        loop.on_call, loop.live_turn = on_call, 1 if question.is_streamed(mode) else None
+        work = Work(question, mode, setting, loop, models=[setting.model.name])
+        reply = await METHODS[mode.method](work)
+    content, used = sources.checked(reply.content)
+    return Answer(
+        content=content,
+        mode=mode.id,
+        models=tuple(work.models),
+        sources=used,
+        files=tuple(loop.written),
+        truncated=reply.truncated,
+        unsourced=mode.method in ("retrieve", "research") and not any(source.cited for source in used),
+        usage=reply.usage,
+    )
+
+
+def _model_for(question: Question, mode: Mode) -> ModelSpec:
+    catalog, own = question.catalog, mode.agent.model
+    if mode.strongest and not (own and catalog.has(own)):
+        return catalog.choose(load_config(question.run.settings).strong_model, catalog.strongest.name)
+    return catalog.choose(own, question.inquiry.model)

@@ -1,0 +1,40 @@
+"""What a run's tools may reach: its own workspace, and its user's documents."""
+
+from collections.abc import Sequence
+
+from db import knowledge, runs, workspaces
+from db.database import patiently
+from roundtable.knowledge.hits import Hit
+from roundtable.tools.tool import StoredFile
+from tasks.context import HeldRun
+
+
+class StoredWorkspace:
+    def __init__(self, run: HeldRun, name: str) -> None:
+        self._run = run
+        self._name = name
+
+    async def files(self) -> list[StoredFile]:
+        return await patiently(lambda: self._run.database.read(workspaces.files, self._name))
+
+    async def read(self, path: str) -> bytes | None:
+        return await patiently(lambda: self._run.database.read(workspaces.read, self._name, path))
+
+    async def write(self, path: str, content: bytes) -> None:
+        await self._run.write(workspaces.write, self._name, path, content)
+
+    async def remove(self, path: str) -> None:
+        await self._run.write(workspaces.remove, self._name, path)
+
+
+class OwnKnowledge:
+    def __init__(self, run: HeldRun, document_ids: Sequence[str] | None = None) -> None:
+        self._run = run
+        self._document_ids = document_ids
+
+    async def search(self, query: str, count: int) -> list[Hit]:
+        run = self._run
+        user_id = await run.read(runs.owner)
+        return await patiently(
+            lambda: knowledge.search(run.settings, run.database, user_id, query, count, self._document_ids)
+        )
