@@ -9,20 +9,7 @@ from prometheus_client import CollectorRegistry
 from api import errors, metrics, web
 from api.body_guard import BodyGuard
 from api.host_guard import HostGuard
-from api.routes import (
-    agents,
-    chains,
-    cleanup,
-    drafts,
-    health,
-    intake,
-    jobs,
-    knowledge,
-    models,
-    session,
-    steering,
-    stream,
-)
+from api.routes import agents, chains, cleanup, drafts, files, health, intake, jobs, knowledge, models, modes, runs, session, steering, stream, threads
 from api.service import Service, open_service
 from api.sign_in import SIGNED_IN
 from roundtable.settings import Settings
@@ -50,6 +37,12 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(metrics.RequestTimer, registry=app.state.metrics)
     for module in (jobs, steering, stream, cleanup, drafts, intake, agents, chains, knowledge, models, metrics):
         app.include_router(module.router, dependencies=[SIGNED_IN])
+    for module in (files, modes):
+        app.include_router(module.router, dependencies=[SIGNED_IN])
+    for module in (threads, runs):
+        app.include_router(module.router, prefix="/api", dependencies=[SIGNED_IN])
+        # Where DeerFlow's clients look for them.
+        app.include_router(module.router, prefix="/api/langgraph", dependencies=[SIGNED_IN], include_in_schema=False)
     app.include_router(session.router)
     app.include_router(health.router)
     web.install(app)

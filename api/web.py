@@ -10,7 +10,7 @@ from starlette.types import Scope
 
 BUILT = Path(__file__).with_name("static")
 
-_PAGES = ("/", "/drafts/{rest:path}", "/settings", "/settings/{rest:path}")
+_PAGES = ("/", "/drafts/{rest:path}", "/ask", "/ask/{rest:path}", "/knowledge", "/settings", "/settings/{rest:path}")
 _HEADERS = {
     # Dialogs set inline styles, and the report is framed from a blob.
     "Content-Security-Policy": (

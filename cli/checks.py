@@ -11,7 +11,8 @@ from typing import Literal
 from cli.prefect_check import look_at_prefect, prefect_address
 from db import schema
 from db.inspection import existing_database
-from roundtable.agents.library import load_library
+from roundtable.agents.library import load_library, load_subagents
+from roundtable.agents.agent import ROUTER_ID
 from roundtable.config import load_config
 from roundtable.errors import ConfigError, Unavailable
 from roundtable.models.calls import Caller
@@ -44,7 +45,7 @@ def home(settings: Settings) -> Iterator[Finding]:
 def config(settings: Settings) -> Iterator[Finding]:
     path = settings.config_file
     try:
-        check_model, catalog = load_config(settings).check_model, load_catalog(settings)
+        given, catalog = load_config(settings), load_catalog(settings)
     except ConfigError as error:
         yield Finding("FAULT", "config.yaml", str(error), "Correct the file; docs/models.md shows its form.")
         return
@@ -54,9 +55,10 @@ def config(settings: Settings) -> Iterator[Finding]:
         yield Finding("FAULT", "config.yaml", f"There is no {path}.", "Correct or unset ROUNDTABLE_CONFIG.")
     else:
         yield Finding("ok", "config.yaml", "There is none, and none is needed.")
-    if check_model and not catalog.has(check_model):
-        advice = f"Take it out, or name one of: {', '.join(spec.name for spec in catalog.models)}."
-        yield Finding("FAULT", "config.yaml", f"check_model is {check_model!r}, which is no model.", advice)
+    for key, name in {"check_model": given.check_model, "strong_model": given.strong_model}.items():
+        if name and not catalog.has(name):
+            advice = f"Take it out, or name one of: {', '.join(spec.name for spec in catalog.models)}."
+            yield Finding("FAULT", "config.yaml", f"{key} is {name!r}, which is no model.", advice)
 
 
 def database(settings: Settings) -> Iterator[Finding]:
@@ -95,9 +97,10 @@ def prefect(settings: Settings) -> Iterator[Finding]:
 def agents(settings: Settings) -> Iterator[Finding]:
     library, catalog = load_library(settings), _catalog(settings)
     yield Finding("ok", "Agents", f"{len(library.entries)} can be used, {len(library.seats)} of them as seats.")
-    for broken in library.broken:
+    modes, _ = load_subagents(settings, ROUTER_ID)
+    for broken in (*library.broken, *modes.broken):
         yield Finding("FAULT", "Agents", f"{broken.id}: {broken.message}", "Correct that, or remove its folder.")
-    for entry in library.entries:
+    for entry in (*library.entries, *modes.entries):
         if warning := catalog and catalog.warning_about(entry.model):
             advice = "Add that model, or take `model` out of the agent's own config.yaml."
             yield Finding("note", "Agents", f"{entry.id}: {warning}", advice)

@@ -75,8 +75,8 @@ class Client:
             raise ConfigError(f"{self.url} does not answer as this release of Roundtable does.") from None
         return parsed
 
-    def follow(self, path: str) -> Iterator[str]:
-        """The data of each event of a stream, once, from its start until the server says that nothing follows."""
+    def follow(self, path: str) -> Iterator[ServerSentEvent]:
+        """Each event of a stream, once, from its start until the server says that nothing follows."""
         seen, outage = "0", _Outage()
         while True:
             try:
@@ -87,7 +87,7 @@ class Client:
                     before = seen
                     for event in filter(lambda event: event.data, events):
                         seen = event.id
-                        yield event.data
+                        yield event
                 if seen == before:
                     time.sleep(_RETRY_SECONDS)
             except Unavailable as error:

@@ -1,4 +1,4 @@
-"""The `run` and `doctor` commands."""
+"""The `run`, `ask` and `doctor` commands."""
 
 from pathlib import Path
 from typing import Annotated
@@ -41,6 +41,22 @@ def run(
         running.detach(order, url, token, as_json=as_json)
     elif running.hold(order, url, token, out=out, as_json=as_json).status != "done":
         raise typer.Exit(1)
+
+
+@app.command()
+def ask(
+    question: Annotated[str, typer.Argument(metavar="QUESTION", help="What you want to know, or have done.")],
+    mode: Annotated[str | None, typer.Option(metavar="M", help="Answer in this mode: no routing, no check.")] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="A configured model, if not the default.")] = None,
+    thread: Annotated[str | None, typer.Option(metavar="ID", help="Go on from this thread's messages.")] = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Ask the router a single question."""
+    from cli import ask as asking
+
+    asking.ask(asking.Asked(question, mode or None, model or None, thread or None), url, token, as_json=as_json)
 
 
 @app.command()

@@ -1,6 +1,5 @@
 """Holds one roundtable, from the intent to the saved report."""
 
-import signal
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from cli.discovery import running_service
 from cli.job_api import JobApi, short_id
 from cli.order import Order, get_ready
 from cli.report_file import ReportFile
+from cli.signals import interrupt_on_signals
 from cli.terminal import note, print_json, say, stderr, stdout
 from cli.transcript import print_standing
 from cli.watching import advise_leaving, watch
@@ -33,7 +33,7 @@ class _Model(Record):
 
 
 def hold(order: Order, url: str | None, token: str | None, *, out: Path | None, as_json: bool) -> Job:
-    _interrupt_on_signals()
+    interrupt_on_signals()
     report_file = ReportFile(out)
     # A service that is already running has settings of its own, and does its own checks.
     if not url and not running_service(settings := load_settings()):
@@ -66,14 +66,6 @@ def detach(order: Order, url: str | None, token: str | None, *, as_json: bool) -
         print_json(job.model_dump(mode="json"))
     else:
         say(stdout(), job.id)
-
-
-def _interrupt_on_signals() -> None:
-    """A closed window or a `kill` is tidied up after as Ctrl-C is. Under nohup, a hang-up stays ignored."""
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
-        signal.signal(signal.SIGHUP, signal.default_int_handler)
 
 
 @contextmanager

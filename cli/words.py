@@ -1,4 +1,4 @@
-"""The words that frame a talk in the terminal, in the language of its intent. The rest are the report's."""
+"""The words that frame a talk or an answer in the terminal, in the user's language. The rest are the report's."""
 
 from typing import Any
 
@@ -44,6 +44,31 @@ _WORDS: dict[Language, dict[str, Any]] = {
         "priced": "费用：${:.4f}。",
         "unpriced": "费用：未知。",
         "saved": "报告：{}",
+    },
+}
+
+ASKING: dict[Language, dict[str, str]] = {
+    "en": {
+        "routing": "Choosing a mode",
+        "answering": "Answering in the mode {}",
+        "tool": "Using {}",
+        "checking": "Checking the answer",
+        "passed": "Passed",
+        "failed": "Held back",
+        "file": "File: {}",
+        "unsourced": "This answer cites no source.",
+        "go_on": "Ask more: {} QUESTION",
+    },
+    "zh": {
+        "routing": "正在选择模式",
+        "answering": "正在以 {} 模式作答",
+        "tool": "正在使用 {}",
+        "checking": "正在检查回答",
+        "passed": "检查通过",
+        "failed": "未通过检查",
+        "file": "文件：{}",
+        "unsourced": "这个回答没有引用任何来源。",
+        "go_on": "继续提问：{} 问题",
     },
 }
 

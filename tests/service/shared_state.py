@@ -11,7 +11,7 @@ CHAINS = "/api/roundtable-chains"
 
 @contextmanager
 def home_files(service, files=None):
-    """Afterwards the home has no config.yaml and no agents of its own, however they came there."""
+    """Afterwards the home has no configuration, agents or skills of its own, however they came there."""
     try:
         for name, text in (files or {}).items():
             path = service.home / name
@@ -20,7 +20,9 @@ def home_files(service, files=None):
         yield
     finally:
         (service.home / "config.yaml").unlink(missing_ok=True)
-        shutil.rmtree(service.home / "agents", ignore_errors=True)
+        (service.home / "extensions_config.json").unlink(missing_ok=True)
+        for folder in ("agents", "skills"):
+            shutil.rmtree(service.home / folder, ignore_errors=True)
 
 
 def ids_in(api, path, **params):

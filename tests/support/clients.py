@@ -15,6 +15,8 @@ JOBS = "/api/roundtable-jobs"
 DRAFTS = "/api/roundtable-drafts"
 DOCUMENTS = "/api/knowledge/documents"
 SEARCH = "/api/knowledge/search"
+
+THREADS = "/api/threads"
 FINAL = ("done", "error", "cancelled")
 
 Json = dict[str, Any]
@@ -72,6 +74,18 @@ class Api(_Client):
 
     def search(self, query: str, **params: Any) -> list[Json]:
         return list(self.ok("GET", SEARCH, params={"q": query, **params}))
+
+    def ask(self, question: str, mode: str | None = None, thread_id: str | None = None, **context: str) -> Json:
+        """The run, which is still to be joined."""
+        thread_id = thread_id or self.ok("POST", THREADS)["thread_id"]
+        order = {"input": {"messages": [question]}, "context": {"subagent_mode": mode, **context}}
+        return dict(self.ok("POST", f"{THREADS}/{thread_id}/runs", json=order))
+
+    def answer(self, run: Json) -> Json:
+        """Its content beside its metadata."""
+        values = self.ok("GET", f"{THREADS}/{run['thread_id']}/runs/{run['run_id']}/join")
+        assert "messages" in values, values
+        return {"content": values["messages"][-1]["content"], **values["messages"][-1]["response_metadata"]}
 
     def is_healthy(self, workers: int = 0) -> bool:
         try:

@@ -1,0 +1,82 @@
+"""What the router and the check write, however they write it."""
+
+import pytest
+
+from roundtable.citations import keep_citations
+from roundtable.models.calls import Reply, ToolCall
+from roundtable.router.inquiry import set_inquiry
+from roundtable.router.replies import Unreadable, read_choice, read_verdict
+from roundtable.settings import Settings
+
+
+@pytest.fixture
+def modes(tmp_path):
+    return set_inquiry(Settings(home=tmp_path, model="openai/any"), "Why?", "router", None, None).modes
+
+
+def called(arguments):
+    return Reply(tool_calls=(ToolCall(name="select_mode", arguments=arguments),))
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        called('{"mode": "RAG"}'),
+        called('```json\n{"mode": " rag ", "reason": null,}\n```'),
+        called('{"mode": "知识库问答"}'),
+        Reply(content='<tool_call>{"name": "select_mode", "arguments": {"mode": "rag"}}</tool_call>'),
+        Reply(content="select_mode --mode rag"),
+        Reply(content="`rag`"),
+    ],
+)
+def test_a_mode_is_read_as_meant(modes, reply):
+    assert read_choice(reply, modes).mode == "rag"
+
+
+@pytest.mark.parametrize("reply", [called('{"mode": null}'), called("{}"), Reply(), Reply(content="Not rag, I think.")])
+def test_no_mode_is_guessed(modes, reply):
+    with pytest.raises(Unreadable, match="bigMode, deerFlow"):
+        read_choice(reply, modes)
+
+
+@pytest.mark.parametrize(
+    ("written", "passed", "missing"),
+    [
+        ('{"passed": true, "missing_parts": ["none"]}', True, ()),
+        ('Here:\n```json\n{"passed": "True", "reason": "ok",}\n```', True, ()),
+        ('{"passed": "false", "missing_parts": "the price"}', False, ("the price",)),
+        ('{"passed": false, "missing_parts": "[\\"a\\", \\"b\\"]"}', False, ("a", "b")),
+        ('{"passed": true, "missing_parts": ["the price"]}', False, ("the price",)),
+    ],
+)
+def test_a_verdict_is_read_as_meant(written, passed, missing):
+    verdict = read_verdict(Reply(content=written))
+    assert (verdict.passed, verdict.missing_parts) == (passed, missing)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Reply(content='{"passed": null}'),
+        Reply(content='{"passed": true} or rather {"passed": false}'),
+        Reply(content='{"passed": true, "missing_parts": [', truncated=True),
+        Reply(reasoning='{"passed": true}'),
+    ],
+)
+def test_a_doubtful_verdict_is_unreadable(reply):
+    with pytest.raises(Unreadable):
+        read_verdict(reply)
+
+
+@pytest.mark.parametrize(
+    ("written", "known", "kept"),
+    [
+        ("Up [1], down [3].", {1}, "Up [1], down."),
+        ("Both [1, 3] and [1-2].", {1, 2}, "Both [1] and [1][2]."),
+        ("上升【1】，下降［来源：9］。", {1}, "上升[1]，下降。"),
+        ("See `a[7]` and [7](https://example.org).", {1}, "See `a[7]` and [7](https://example.org)."),
+        ("row[2] lies in [2, 5] [3].", set(), "row[2] lies in [2, 5]."),
+    ],
+)
+def test_only_citations_of_what_was_retrieved_stay(written, known, kept):
+    assert keep_citations(written, known)[0] == kept
