@@ -41,9 +41,9 @@ def _as_text(content: Any) -> Any:
 class InputMessage(BaseModel):
     """Also a bare string, or a pair of role and content."""
 
-    type: Annotated[
-        Literal["human", "ai", "system"], BeforeValidator(lambda role: _TYPES.get(str(role), role))
-    ] = Field("human", validation_alias=AliasChoices("role", "type"))
+    type: Annotated[Literal["human", "ai", "system"], BeforeValidator(lambda role: _TYPES.get(str(role), role))] = (
+        Field("human", validation_alias=AliasChoices("role", "type"))
+    )
     content: Annotated[str, StringConstraints(max_length=MAX_TEXT_CHARS), NO_NUL, BeforeValidator(_as_text)]
     id: Name | None = None
 

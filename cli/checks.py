@@ -11,8 +11,8 @@ from typing import Literal
 from cli.prefect_check import look_at_prefect, prefect_address
 from db import schema
 from db.inspection import existing_database
-from roundtable.agents.library import load_library, load_subagents
 from roundtable.agents.agent import ROUTER_ID
+from roundtable.agents.library import load_library, load_subagents
 from roundtable.config import load_config
 from roundtable.errors import ConfigError, Unavailable
 from roundtable.models.calls import Caller

@@ -57,9 +57,9 @@ class JobApi:
 
     def events(self, job: Job) -> Iterator[Event]:
         """From the job's start to its end. Kinds that a newer service has added are passed over."""
-        for data in self._client.follow(f"{_JOBS}/{job.id}/stream"):
-            if kind := _EVENTS.get(self._client.parse(_AnyEvent, data).type):
-                yield self._client.parse(kind, data)
+        for event in self._client.follow(f"{_JOBS}/{job.id}/stream"):
+            if kind := _EVENTS.get(self._client.parse(_AnyEvent, event.data).type):
+                yield self._client.parse(kind, event.data)
 
     def answer(self, job: Job, text: str) -> Job:
         """Answers the question that `job` shows, and no later one. An option's number stands for the option."""

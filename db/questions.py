@@ -9,7 +9,7 @@ from db import drafts, events, lifecycle, runs, threads
 from db.columns import now
 from db.database import Session
 from db.events import Head
-from db.tables import QuestionRow, RunRow, ThreadRow, new_id
+from db.tables import QuestionRow, ThreadRow, new_id
 from roundtable.errors import Conflict, NotFound
 from roundtable.events import StatusEvent
 from roundtable.router.events import ValuesEvent

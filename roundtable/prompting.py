@@ -1,7 +1,6 @@
 """Makes prompts from templates. What users and models wrote goes in as data, and cannot pose as our markup."""
 
 import re
-from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -11,7 +10,9 @@ from roundtable.models.calls import Json, Prompt
 _PERSONA_CHARS = 400
 
 # Our tags, and the `<|im_start|>` kind, which a model's server may read as the start of a message.
-_MARKUP = re.compile(r"<(?=[\s/]*+(?:agenda|turn|your_turn|user_question|given_answer|found_source)\b|[|｜])", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"<(?=[\s/]*+(?:agenda|turn|your_turn|user_question|given_answer|found_source)\b|[|｜])", re.IGNORECASE
+)
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _HEADING = re.compile(r"^#.*", re.MULTILINE)
 
@@ -56,5 +57,3 @@ def _first_paragraph(soul: str) -> str:
     """Users' souls often open with front matter or a heading, which say nothing of the persona."""
     prose = _HEADING.sub("", _FRONT_MATTER.sub("", soul)).strip() or soul
     return _one_line(re.split(r"\n\s*\n", prose)[0])[:_PERSONA_CHARS]
-
-

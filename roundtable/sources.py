@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Self
 
-from roundtable.knowledge.hits import Hit, Place
 from roundtable.citations import keep_citations
+from roundtable.knowledge.hits import Hit, Place
 from roundtable.models.sizing import cut_to
 from roundtable.prompting import defuse, quoted
 from roundtable.record import left_out_if_empty

@@ -4,9 +4,9 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from uuid import uuid4
 
 from db import results
-from roundtable.models.calls import Caller, ModelError, OnText, Prompt, Reply, Role, Usage
 from roundtable.language import Language
 from roundtable.models import local
+from roundtable.models.calls import Caller, ModelError, OnText, Prompt, Reply, Role, Usage
 from roundtable.models.catalog import ModelSpec, load_catalog, refuse_language
 from tasks.context import HeldRun
 

@@ -51,7 +51,9 @@ async def _retrieve(work: Work) -> Reply:
 
 async def _research(work: Work) -> Reply:
     loop, setting = work.loop, work.setting
-    plan = await ask_once(loop.run, f"{loop.name}-plan", loop.model, plan_prompt(setting, work.mode), "answer", work.mode.id)
+    plan = await ask_once(
+        loop.run, f"{loop.name}-plan", loop.model, plan_prompt(setting, work.mode), "answer", work.mode.id
+    )
     queries = read_queries(plan)[:MOST_QUERIES] or (setting.inquiry.question[:300],)
     on_the_web, in_documents = await asyncio.gather(
         _each(loop, "web_search", "query", queries), _each(loop, "knowledge_search", "query", queries)
@@ -66,7 +68,9 @@ async def _research(work: Work) -> Reply:
 
 
 async def _each(loop: ToolLoop, tool: str, parameter: str, values: Sequence[str]) -> list[Outcome]:
-    calls = [ToolCall(name=tool, arguments=json.dumps({parameter: value})) for value in values if loop.toolbox.has(tool)]
+    calls = [
+        ToolCall(name=tool, arguments=json.dumps({parameter: value})) for value in values if loop.toolbox.has(tool)
+    ]
     return await asyncio.gather(*(loop.use(f"{tool}-{index}", call) for index, call in enumerate(calls)))
 
 
@@ -84,7 +88,9 @@ async def _panel(work: Work) -> Reply:
     members = _members(work)
     asked = (_draft(work, index, model, is_sample=len(set(members)) == 1) for index, model in enumerate(members))
     replies = await asyncio.gather(*asked)
-    drafts = [(model.name, reply.content) for model, reply in zip(members, replies, strict=True) if isinstance(reply, Reply)]
+    drafts = [
+        (model.name, reply.content) for model, reply in zip(members, replies, strict=True) if isinstance(reply, Reply)
+    ]
     for fault in (reply for reply in replies if isinstance(reply, ModelError)):
         if len(drafts) < (2 if isinstance(fault, PassingFault) else 1):  # Else the rest go on without that one.
             raise fault
@@ -94,7 +100,9 @@ async def _panel(work: Work) -> Reply:
 
 def _members(work: Work) -> list[ModelSpec]:
     first = work.setting.model
-    others = [each for each in work.question.catalog.models if each.name != first.name and not (each.problem or each.small)]
+    others = [
+        each for each in work.question.catalog.models if each.name != first.name and not (each.problem or each.small)
+    ]
     return [first, *others][:_PANEL_SIZE] if others else [first] * _PANEL_SIZE
 
 

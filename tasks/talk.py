@@ -5,9 +5,8 @@ from typing import Self
 
 from db import results, talks
 from roundtable.agents.agent import Agent
-from roundtable.models import local
 from roundtable.models.calls import Usage
-from roundtable.models.catalog import ModelSpec, load_catalog, refuse_language
+from roundtable.models.catalog import ModelSpec, load_catalog
 from roundtable.talk.steps import Step
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Turn

@@ -24,7 +24,9 @@ _DOWNLOAD: dict[str, Any] = {
 
 @router.get("/threads/{thread_id}/files", responses=may_answer(404))
 async def list_thread_files(service: TheService, viewer: TheViewer, thread_id: str) -> list[StoredFile]:
-    return await service.database.read(workspaces.files, await service.database.read(threads.files_of, viewer, thread_id))
+    return await service.database.read(
+        workspaces.files, await service.database.read(threads.files_of, viewer, thread_id)
+    )
 
 
 @router.get("/threads/{thread_id}/files/{path:path}", **_DOWNLOAD)
@@ -47,4 +49,6 @@ async def _download(service: Service, workspace: str, path: str) -> Response:
     if content is None:
         raise NotFound(f"There is no file {path[:255]!r}.")
     disposition = f"attachment; filename*=UTF-8''{quote(PurePosixPath(path).name, safe='')}"
-    return Response(content, media_type=_BYTES, headers={"Content-Disposition": disposition, "X-Content-Type-Options": "nosniff"})
+    return Response(
+        content, media_type=_BYTES, headers={"Content-Disposition": disposition, "X-Content-Type-Options": "nosniff"}
+    )

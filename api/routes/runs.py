@@ -146,7 +146,9 @@ async def _stream(
 
     async def events() -> AsyncIterator[ServerSentEvent]:
         try:
-            async with aclosing(wire_events(service, opening, opening.stream_modes if modes is None else modes, after)) as sent:
+            async with aclosing(
+                wire_events(service, opening, opening.stream_modes if modes is None else modes, after)
+            ) as sent:
                 async for event in sent:
                     yield event
         finally:

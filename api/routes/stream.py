@@ -21,7 +21,6 @@ from roundtable.events import Event
 router = APIRouter(prefix="/api/roundtable-jobs", tags=["jobs"])
 
 
-
 class _WrittenAsJson:
     def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> JsonSchemaValue:
         return {"type": "string", "contentMediaType": "application/json", "contentSchema": handler(schema)}

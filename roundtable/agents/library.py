@@ -51,7 +51,9 @@ def load_subagents(settings: Settings, agent_id: str) -> tuple[Library, dict[str
 
 
 def _subagent_folders(root: Path, agent_id: str) -> dict[str, list[Path]]:
-    parents = [each for folder in folders_by_id(root).get(agent_id, []) for each in folders_by_id(folder).get("subagents", [])]
+    parents = [
+        each for folder in folders_by_id(root).get(agent_id, []) for each in folders_by_id(folder).get("subagents", [])
+    ]
     return {key: folders for parent in parents for key, folders in folders_by_id(parent).items()}
 
 

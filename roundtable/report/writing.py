@@ -5,6 +5,7 @@ from datetime import date
 
 from roundtable.errors import RoundtableError
 from roundtable.models.calls import Prompt, Reply
+from roundtable.models.shapes import tokens_to_fill
 from roundtable.report.coercion import coerce_content
 from roundtable.report.content import Content
 from roundtable.report.schemas import full_schema, small_schema
@@ -12,7 +13,6 @@ from roundtable.report.templating import environment
 from roundtable.report.words import words_in
 from roundtable.talk.lenient import read_json
 from roundtable.talk.prompts import shared_messages
-from roundtable.talk.schemas import tokens_to_fill
 from roundtable.talk.stances import latest_positions
 from roundtable.talk.table import Table
 from roundtable.talk.turns import StopReason, Turn

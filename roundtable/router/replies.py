@@ -24,7 +24,12 @@ class Unreadable(RoundtableError):
 
 
 def read_choice(reply: Reply, modes: Sequence[Mode]) -> Choice:
-    named = [(text_of(each[key]), text_of(each.get("reason"))) for each in _objects(reply) for key in _MODE_KEYS if key in each]
+    named = [
+        (text_of(each[key]), text_of(each.get("reason")))
+        for each in _objects(reply)
+        for key in _MODE_KEYS
+        if key in each
+    ]
     in_text = [(name, "") for name in (*_WRITTEN_MODE.findall(reply.content), reply.content)]
     for name, reason in named + in_text:
         for mode in modes:

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from roundtable.agents.agent import Agent
 from roundtable.models.calls import Json, Prompt
 from roundtable.models.shapes import held_to
 from roundtable.prompting import spoken_by, user_message

@@ -8,7 +8,6 @@ from roundtable.models.shapes import array_of, object_of, one_of, short_text, to
 from roundtable.talk.steps import LeaderSpeaks
 
 
-
 def leader_tools(seats: Sequence[Agent], step: LeaderSpeaks) -> list[Json]:
     """Nothing of the talk so far goes into a tool: providers cache the tools ahead of the messages."""
     offered = [(step.may_dispatch, _dispatch_tool(seats)), (step.may_ask, _question_tool())]

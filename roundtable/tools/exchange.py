@@ -43,7 +43,9 @@ def last_call(prompt: Prompt, rounds: list[Round], most_tokens: int) -> Prompt:
     """The rounds as plain text, cut to fit: some providers refuse tool messages where no tool is offered."""
     done = [pair for each in rounds for pair in zip(each.reply.tool_calls, each.results, strict=True)]
     share = (most_tokens - prompt_tokens(prompt)) // max(1, len(done))
-    notes = [cut_to(f"You called {defuse(f'{call.name} {call.arguments}')[:200]}\n{text}", share) for call, text in done]
+    notes = [
+        cut_to(f"You called {defuse(f'{call.name} {call.arguments}')[:200]}\n{text}", share) for call, text in done
+    ]
     return replace(prompt, messages=[*prompt.messages, user_message("\n\n".join([*notes, _NO_MORE]))])
 
 

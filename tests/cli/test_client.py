@@ -55,7 +55,7 @@ def test_a_stream_is_resumed_after_a_cut_an_outage_and_a_clean_close(server):
         (204, "", {}),
     ]
 
-    assert list(server.client.follow("/stream")) == ["one", "two", "five"]
+    assert [event.data for event in server.client.follow("/stream")] == ["one", "two", "five"]
     assert [headers["Last-Event-ID"] for headers in server.requests] == ["0", "1", "1", "2", "5"]
     assert {headers["Authorization"] for headers in server.requests} == {"Bearer my-token"}
 

@@ -42,7 +42,9 @@ def test_rag_cites_what_was_found_and_drops_what_was_not(api, provider, upload):
 
     assert LEAVE in provider.calls[0].text
     assert (answer["content"], answer["unsourced"]) == ("27 days [1], by law.", False)
-    assert [(each["document_id"], each["passage"], each["cited"]) for each in answer["sources"]] == [(document["id"], LEAVE, True)]
+    assert [(each["document_id"], each["passage"], each["cited"]) for each in answer["sources"]] == [
+        (document["id"], LEAVE, True)
+    ]
 
 
 def test_rag_searches_again_in_other_words(api, provider, upload):
@@ -70,7 +72,9 @@ def test_big_mode_takes_the_strongest_model(service, api, provider, config, chos
 
 
 def test_more_modes_merges_several_models_and_goes_on_without_a_broken_one(service, api, provider):
-    provider.script = lambda call: Fail(401) if call.body["model"] == "broken" else Say(f"{call.body['model']} thinks so.")
+    provider.script = lambda call: (
+        Fail(401) if call.body["model"] == "broken" else Say(f"{call.body['model']} thinks so.")
+    )
     with configured(service, models=models(provider, other=1, broken=1)):
         answer = api.answer(api.ask("Which is better?", "moreModes"))
 
@@ -114,12 +118,18 @@ def test_deer_flow_plans_searches_reads_and_cites(service, api, provider, upload
     page = "Office rents in Suzhou fell by 4% in the year. " * 5 + "Vacancy rose to 21%."
     plan, finding = Say('{"queries": ["rents"]}'), Say("Vacancy is 21% [1], and ours is fixed [2].")
     provider.script = lambda call: plan if "Plan the research" in call.text else finding
-    with WebSites() as sites, configured(service, tool_groups=[{"name": "web", **sites.options()}, {"name": "knowledge"}]):
+    with (
+        WebSites() as sites,
+        configured(service, tool_groups=[{"name": "web", **sites.options()}, {"name": "knowledge"}]),
+    ):
         url = sites.publish("/rents", "Office rents", page)
         answer = api.answer(api.ask("Should we move?", "deerFlow"))
 
     assert (sites.queries, "Vacancy rose to 21%." in provider.calls[-1].text) == (["rents"], True)
-    assert [(each.get("url"), each["title"]) for each in answer["sources"]] == [(url, "Office rents"), (None, "lease.txt")]
+    assert [(each.get("url"), each["title"]) for each in answer["sources"]] == [
+        (url, "Office rents"),
+        (None, "lease.txt"),
+    ]
 
 
 def test_a_seat_uses_the_same_tools(service, api, provider, upload):
@@ -131,5 +141,9 @@ def test_a_seat_uses_the_same_tools(service, api, provider, upload):
         job = api.wait(api.start(selectedAgents=["mine"]))
 
     bubble = api.dialogues(job)[1]
-    assert (bubble["content"], bubble["sources"][0]["passage"], bubble["files"]) == ("It is 27 days [1].", LEAVE, ["sums.md"])
+    assert (bubble["content"], bubble["sources"][0]["passage"], bubble["files"]) == (
+        "It is 27 days [1].",
+        LEAVE,
+        ["sums.md"],
+    )
     assert api.get(f"{JOBS}/{job['id']}/files/sums.md").text == "27"

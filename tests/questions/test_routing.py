@@ -51,7 +51,9 @@ def test_a_failed_answer_is_held_back_and_the_router_is_told_what_was_missing(ap
     assert names == ["Route", "fast", "Check", "Route", "bigMode", "Check"]
 
 
-@pytest.mark.parametrize(("question", "mark"), [("为什么？", "结果可能不完整"), ("Why?", "This answer may be incomplete")])
+@pytest.mark.parametrize(
+    ("question", "mark"), [("为什么？", "结果可能不完整"), ("Why?", "This answer may be incomplete")]
+)
 def test_after_three_failures_the_last_answer_goes_out_marked(api, provider, question, mark):
     modes = ["fast", "hxchat", "bigMode"]
     provider.script = Routing(modes, failing=modes)
@@ -103,7 +105,10 @@ def test_a_passing_fault_is_retried(api, provider):
 
 def test_a_named_mode_runs_alone_with_its_own_soul_and_tools(service, api, provider):
     provider.script = using(("write_file", {"path": "a.txt", "content": "x"}))
-    files = {f"{SUBAGENTS}/hxchat/SOUL.md": "Speak like a pirate.", f"{SUBAGENTS}/hxchat/config.yaml": "tool_groups: [file:read]"}
+    files = {
+        f"{SUBAGENTS}/hxchat/SOUL.md": "Speak like a pirate.",
+        f"{SUBAGENTS}/hxchat/config.yaml": "tool_groups: [file:read]",
+    }
     with home_files(service, files):
         answer = api.answer(run := api.ask("Ahoy?", "HXCHAT"))
         assert [mode["id"] for mode in api.ok("GET", "/api/modes")] == list(MODES)
