@@ -9,7 +9,24 @@ from prometheus_client import CollectorRegistry
 from api import errors, metrics, web
 from api.body_guard import BodyGuard
 from api.host_guard import HostGuard
-from api.routes import agents, chains, cleanup, drafts, files, health, intake, jobs, knowledge, models, modes, runs, session, steering, stream, threads
+from api.routes import (
+    agents,
+    chains,
+    cleanup,
+    drafts,
+    files,
+    health,
+    intake,
+    jobs,
+    knowledge,
+    models,
+    modes,
+    runs,
+    session,
+    steering,
+    stream,
+    threads,
+)
 from api.service import Service, open_service
 from api.sign_in import SIGNED_IN
 from roundtable.settings import Settings

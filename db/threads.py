@@ -144,13 +144,17 @@ def _questions(session: Session, found: Found) -> list[QuestionRow]:
 def _view(session: Session, found: Found) -> Thread:
     questions, origin = _questions(session, found), found.row or found.job
     assert origin, "a thread has a row or a job"
-    changes = [origin.created_at, *(each.updated_at for each in questions), found.job and found.job.finished_at]
+    changes = [
+        origin.created_at,
+        *(each.updated_at for each in questions),
+        found.job.finished_at if found.job else None,
+    ]
     of_job = {"job_id": found.job.id, "agent_id": _agent_of(session, found.id, found.job)} if found.job else {}
     return Thread(
         thread_id=found.id,
         title=found.job.name if found.job else found.row.title if found.row else "",
         created_at=origin.created_at,
-        updated_at=max(filter(None, [*changes, found.row and found.row.updated_at])),
+        updated_at=max(filter(None, [*changes, found.row.updated_at if found.row else None])),
         metadata=of_job | (found.row.labels if found.row else {}),
         status=_status(found, questions),
         values=_values(session, found, questions, answered=True),

@@ -6,7 +6,8 @@ from collections.abc import Collection
 _CODE = r"```.*?(?:```|\Z)|`[^`\n]*+`|\$\$.*?\$\$"
 _NUMBERS = r"\d{1,3}(?:\s*+[,，、;–-]\s*+\d{1,3})*+"
 _CITATION = re.compile(
-    rf"{_CODE}|(?P<gap> ?)[\[【［]\^?(?:(?:source|来源)[:： ]*+)?(?P<numbers>{_NUMBERS})(?:†[^\]】\n]{{0,40}})?[\]】］](?!\()",
+    rf"{_CODE}|(?P<gap> ?)[\[【［]\^?(?:(?:source|来源)[:： ]*+)?(?P<numbers>{_NUMBERS})"
+    rf"(?:†[^\]】\n]{{0,40}})?[\]】］](?!\()",
     re.DOTALL | re.IGNORECASE,
 )
 _RANGE = re.compile(r"(\d+)(?:\s*+[–-]\s*+(\d+))?")

@@ -78,7 +78,7 @@ def test_more_modes_merges_several_models_and_goes_on_without_a_broken_one(servi
     with configured(service, models=models(provider, other=1, broken=1)):
         answer = api.answer(api.ask("Which is better?", "moreModes"))
 
-    assert answer["models"] == ["scripted", "other"]
+    assert answer["models"] == ["openai/scripted", "other"]
     assert all(part in provider.calls[-1].text for part in ("scripted thinks", "other thinks", "Where they differ"))
 
 
