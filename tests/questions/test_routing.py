@@ -46,7 +46,8 @@ def test_a_failed_answer_is_held_back_and_the_router_is_told_what_was_missing(ap
     assert [call.role for call in provider.calls] == ["route", "answer", "check"] * 2
     assert ["what fast left out" in call.text for call in provider.calls[:5]] == [False] * 3 + [True] * 2
     assert answer["usage"]["prompt_tokens"] == sum((len(call.text) + 3) // 4 for call in provider.calls)
-    (flow_run,) = prefect.ok("POST", "/flow_runs/filter", json={"sort": "EXPECTED_START_TIME_DESC", "limit": 1})
+    newest = {"flows": {"name": {"any_": ["question"]}}, "sort": "EXPECTED_START_TIME_DESC", "limit": 1}
+    (flow_run,) = prefect.ok("POST", "/flow_runs/filter", json=newest)
     names = [name for name, _ in prefect.finished_tasks(flow_run["id"], 6)]
     assert names == ["Route", "fast", "Check", "Route", "bigMode", "Check"]
 
@@ -144,7 +145,7 @@ def test_the_check_has_a_model_of_its_own(service, api, provider):
     assert [call.body["model"] for call in provider.calls] == ["scripted", "scripted", "judge"]
 
 
-def test_a_thread_outlives_the_cleanup_of_its_runs(api):
+def test_a_thread_outlives_the_cleanup_of_its_runs(api, provider):
     answer = api.answer(run := api.ask("Why?"))
 
     api.ok("POST", f"{JOBS}/admin/cleanup", json={"olderThanDays": 0})
