@@ -9,6 +9,7 @@ from urllib.parse import quote
 from cli.client import Client, patiently
 from cli.connecting import connected
 from cli.discovery import running_service
+from cli.kb_api import upload
 from cli.signals import interrupt_on_signals
 from cli.terminal import note, one_line, print_json, say, stdout
 from cli.words import ASKING
@@ -31,6 +32,7 @@ class Asked:
     mode: str | None
     model: str | None
     thread_id: str | None
+    files: tuple[Path, ...]
 
     def __post_init__(self) -> None:
         if not self.question.strip():
@@ -46,7 +48,10 @@ def ask(asked: Asked, url: str | None, token: str | None, *, as_json: bool) -> N
     if not url and not running_service(settings := load_settings()):
         _get_ready(settings, asked)
     with connected(url, token, may_start=True) as connection:
-        client, run = connection.client, _start(connection.client, asked)
+        client = connection.client
+        for path in asked.files:
+            upload(client, path)
+        run = _start(client, asked)
         message = _follow(client, run, asked)
         answer = Answer.model_validate(message.response_metadata | {"id": message.id, "content": message.content})
         saved = [_save(client, run.thread_id, path) for path in answer.files]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cli.options import AsJson, Token, Url
+from cli.options import AsJson, Files, Token, Url
 from roundtable.errors import InvalidInput
 from roundtable.limits import MAX_CYCLES
 
@@ -49,6 +49,7 @@ def ask(
     mode: Annotated[str | None, typer.Option(metavar="M", help="Answer in this mode: no routing, no check.")] = None,
     model: Annotated[str | None, typer.Option(metavar="NAME", help="A configured model, if not the default.")] = None,
     thread: Annotated[str | None, typer.Option(metavar="ID", help="Go on from this thread's messages.")] = None,
+    files: Files = None,
     as_json: AsJson = False,
     url: Url = None,
     token: Token = None,
@@ -56,7 +57,8 @@ def ask(
     """Ask the router a single question."""
     from cli import ask as asking
 
-    asking.ask(asking.Asked(question, mode or None, model or None, thread or None), url, token, as_json=as_json)
+    asked = asking.Asked(question, mode or None, model or None, thread or None, tuple(files or ()))
+    asking.ask(asked, url, token, as_json=as_json)
 
 
 @app.command()

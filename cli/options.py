@@ -1,5 +1,6 @@
 """The options that every client command takes."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,3 +15,7 @@ Token = Annotated[
     str | None, typer.Option("--token", envvar="ROUNDTABLE_TOKEN", metavar="TOKEN", help="Your sign-in token.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Put the result on stdout as JSON, and nothing else there.")]
+Files = Annotated[
+    list[Path] | None,
+    typer.Option("--file", metavar="F", help="Add this document to your knowledge base and use it. May be repeated."),
+]

@@ -46,7 +46,7 @@ async def _work_out(question: Question, mode: Mode) -> Answer:
         mode=mode.id,
         models=tuple(work.models),
         sources=used,
-        files=tuple(loop.written),
+        files=await loop.files_left(workspace),
         truncated=reply.truncated,
         unsourced=mode.method in ("retrieve", "research") and not any(source.cited for source in used),
         usage=reply.usage,

@@ -22,4 +22,5 @@ async def seat_turn(talk: Talk, step: SeatSpeaks) -> int:
     async with open_toolbox(run.settings, seat, workspace, OwnKnowledge(run)) as toolbox:
         loop = ToolLoop(run, results.turn_name(number), model, "seat", seat.id, toolbox, sources, live_turn=number)
         reply = await loop.reply_to(prompt)
-    return await talk.store(seat_says(talk.table, talk.turns, step, reply, sources, loop.written), reply.usage)
+    turn = seat_says(talk.table, talk.turns, step, reply, sources, await loop.files_left(workspace))
+    return await talk.store(turn, reply.usage)

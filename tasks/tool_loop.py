@@ -10,7 +10,7 @@ from roundtable.models.catalog import ModelSpec
 from roundtable.models.sizing import prompt_tokens
 from roundtable.sources import Sources
 from roundtable.tools.exchange import Round, last_call, result_text, with_rounds, with_tools, with_written_calls
-from roundtable.tools.tool import Outcome
+from roundtable.tools.tool import Outcome, Workspace
 from roundtable.tools.toolbox import Toolbox
 from tasks.asking import ask, count_wasted
 from tasks.context import HeldRun
@@ -61,6 +61,11 @@ class ToolLoop:
             await self.run.write(results.keep, name, outcome.model_dump_json())
         self.written.update(dict.fromkeys(outcome.written))
         return outcome
+
+    async def files_left(self, workspace: Workspace) -> tuple[str, ...]:
+        """Those that it wrote and did not remove again."""
+        present = {file.path for file in await workspace.files()} if self.written else set()
+        return tuple(path for path in self.written if path in present)
 
     async def _step(self, name: str, prompt: Prompt) -> Reply:
         if kept := await self.run.read(results.find, name):

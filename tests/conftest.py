@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -111,3 +112,9 @@ def prefect(service):
 @pytest.fixture
 def provider(service, shared_provider):
     return shared_provider
+
+
+@pytest.fixture
+def bubblewrap():
+    if not shutil.which("bwrap"):
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("bubblewrap is not installed.")

@@ -5,12 +5,13 @@ from uuid import uuid4
 import pytest
 
 from tests.operating.team import CHAINS, refusal
-from tests.support.clients import DOCUMENTS, DRAFTS, JOBS
+from tests.support.clients import DOCUMENTS, DRAFTS, JOBS, THREADS
 from tests.support.meetings import SEATS, Meeting
+from tests.support.routers import Routing, using
 
 SECRET = "project-nightjar"
 OPEN = {"get_health", "sign_in", "sign_out"}
-SHARED = {"get_agent"}
+SHARED = {"get_agent", "create_thread", "search_threads", "stream_run_on_new_thread", "wait_for_run_on_new_thread"}
 MAKE_THE_CALLERS_OWN = {"start_job", "create_draft", "create_chain", "upload_document"}
 FOR_ADMINS = {"create_agent", "change_agent", "put_agent", "delete_agent", "clean_up_jobs"}
 FOR_ADMINS |= {"add_model", "change_model", "remove_model", "test_model"}
@@ -26,6 +27,9 @@ BODIES = {
     "test_model": {"name": "openai/scripted"},
     "clean_up_jobs": {"olderThanDays": 0},
 }
+RUNS = ("create_run", "stream_run", "wait_for_run", "stream_run_on_new_thread", "wait_for_run_on_new_thread")
+BODIES |= {name: {"input": {"messages": "Mine now"}} for name in RUNS}
+WRITER = using(("write_file", {"path": "notes.txt", "content": SECRET}))
 OTHER_INPUT = {
     "upload_document": {"files": {"file": ("mine.txt", b"My own")}},
     "search_knowledge": {"params": {"q": SECRET}},
@@ -45,13 +49,21 @@ def call(client, operation, ids):
     return client.request(method, path.format(name="mine", **ids), **OTHER_INPUT.get(name, body))
 
 
-def ids_of(job, chain, document):
+def ids_of(job, chain, document, run):
     ids = {"job_id": job["id"], "draft_id": job["draftId"], "chain_id": chain["id"], "document_id": document["id"]}
-    return ids | {"agent_id": "finance"}
+    return ids | {"agent_id": "finance", "thread_id": run["thread_id"], "run_id": run["run_id"], "path": "notes.txt"}
 
 
 def holdings(client):
-    return {path: client.ok("GET", path) for path in (JOBS, DRAFTS, CHAINS, DOCUMENTS, "/api/agents")}
+    lists = [client.ok("GET", path) for path in (JOBS, DRAFTS, CHAINS, DOCUMENTS, "/api/agents")]
+    return [*lists, client.ok("POST", f"{THREADS}/search")]
+
+
+@pytest.fixture
+def run(team):
+    team.provider.script = WRITER
+    team.alice.answer(asked := team.alice.ask(SECRET, "taskChat"))
+    return asked
 
 
 @pytest.fixture
@@ -66,7 +78,9 @@ def document(team):
 
 def job_in(team, status, **options):
     """Alice's. Its intent names the secret, and so does the leader's question."""
-    team.provider.script = Meeting(questions=[] if status == "done" else [f"Is {SECRET} funded?"])
+    meeting = Meeting(questions=[] if status == "done" else [f"Is {SECRET} funded?"])
+    scripts = {"seat": WRITER, **dict.fromkeys(("route", "answer", "check"), Routing())}
+    team.provider.script = lambda call: scripts.get(call.role, meeting)(call)
     job = team.alice.ok("POST", JOBS, json={"intent": SECRET, "selectedAgents": SEATS}, **options)
     job = team.alice.wait(job, "done" if status == "done" else "awaiting_input")
     if status == "cancelled":
@@ -75,7 +89,7 @@ def job_in(team, status, **options):
 
 
 def test_with_no_token_every_route_is_401(team):
-    ids = ids_of(team.early[JOBS], team.early[CHAINS], team.early[DOCUMENTS])
+    ids = ids_of(team.early[JOBS], team.early[CHAINS], team.early[DOCUMENTS], {"thread_id": "any", "run_id": "any"})
     answers = {each[0]: call(team.anonymous, each, ids).status_code for each in operations(team)}
     assert answers == dict.fromkeys(answers, 401)
     assert team.anonymous.get("/metrics").status_code == 401
@@ -92,8 +106,8 @@ def status_for_another_user(operation):
 
 
 @pytest.mark.parametrize("status", ["done", "awaiting_input", "cancelled"])
-def test_no_route_shows_or_changes_another_users_records(team, chain, document, status):
-    ids = ids_of(job_in(team, status), chain, document)
+def test_no_route_shows_or_changes_another_users_records(team, chain, document, run, status):
+    ids = ids_of(job_in(team, status), chain, document, run)
     before = holdings(team.alice)
     for operation in operations(team):
         response = call(team.bob, operation, ids)
@@ -103,8 +117,8 @@ def test_no_route_shows_or_changes_another_users_records(team, chain, document, 
     assert holdings(team.alice) == before
 
 
-def test_the_owner_and_an_admin_can_read_them(team, chain, document):
-    ids = ids_of(job_in(team, "done"), chain, document)
+def test_the_owner_and_an_admin_can_read_them(team, chain, document, run):
+    ids = ids_of(job_in(team, "done"), chain, document, run)
     for client in (team.alice, team.admin):
         answers = {each[0]: call(client, each, ids).status_code for each in operations(team) if each[1] == "GET"}
         assert answers == dict.fromkeys(answers, 200)

@@ -2,6 +2,7 @@ import httpx
 import pytest
 from langgraph_sdk.client import SyncLangGraphClient
 
+from tests.support.clients import DOCUMENTS
 from tests.support.routers import Routing
 
 
@@ -22,9 +23,9 @@ def upload(api):
     made = []
 
     def add(name, text):
-        made.append(api.ok("POST", "/api/knowledge/documents", files={"file": (name, text.encode())}))
+        made.append(api.add_document(name, text.encode()))
         return made[-1]
 
     yield add
     for document in made:
-        api.ok("DELETE", f"/api/knowledge/documents/{document['id']}")
+        api.ok("DELETE", f"{DOCUMENTS}/{document['id']}")

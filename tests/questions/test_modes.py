@@ -7,6 +7,7 @@ import pytest
 from roundtable.limits import MAX_TOOL_ROUNDS
 from tests.service.shared_state import home_files
 from tests.support.clients import JOBS, THREADS
+from tests.support.mcp_server import stdio_entry
 from tests.support.meetings import Meeting
 from tests.support.provider import Fail, Say
 from tests.support.routers import tool_results, using
@@ -104,6 +105,34 @@ def test_task_chat_hands_back_files_that_stay_with_the_thread(api, provider):
     assert "a,b" in tool_results(provider.calls[-1])[0]
     api.answer(api.ask("Read it.", "taskChat"))
     assert tool_results(provider.calls[-1])[0].startswith("Error:")
+
+
+def test_bash_is_off_until_switched_on(service, api, provider, bubblewrap):
+    provider.script = using(("bash", {"command": "echo $((6 * 7)) $ROUNDTABLE_API_KEY > sum.txt"}))
+    assert api.answer(api.ask("Work it out.", "taskChat"))["files"] == []
+
+    with configured(service, tool_groups=[{"name": "bash"}]):
+        api.answer(run := api.ask("Work it out.", "taskChat"))
+    assert api.get(f"{THREADS}/{run['thread_id']}/files/sum.txt").text == "42\n"
+
+
+def test_a_file_that_was_removed_again_is_not_handed_back(service, api, provider, bubblewrap):
+    provider.script = using(("bash", {"command": "touch scratch"}), ("bash", {"command": "mv scratch result"}))
+    with configured(service, tool_groups=[{"name": "bash"}]):
+        assert api.answer(api.ask("Work it out.", "taskChat"))["files"] == ["result"]
+
+
+def test_an_mcp_server_and_a_skill_are_used(service, api, provider):
+    provider.script = using(("read_skill", {"name": "sums"}), ("shop_add", {"a": 40, "b": 2}))
+    files = {
+        "extensions_config.json": json.dumps({"mcpServers": {"shop": stdio_entry()}}),
+        "skills/public/sums/SKILL.md": "---\nname: sums\ndescription: How we add up.\n---\nAsk the shop.",
+    }
+    with home_files(service, files):
+        api.answer(api.ask("Add it up.", "taskChat"))
+
+    skill, total = tool_results(provider.calls[-1])
+    assert ("How we add up." in provider.calls[0].text, "Ask the shop." in skill, total) == (True, True, "42")
 
 
 def test_the_tool_loop_is_bounded(api, provider):

@@ -1,5 +1,3 @@
-import os
-import shutil
 
 import pytest
 
@@ -16,9 +14,3 @@ def bench(tmp_path):
 def sites():
     with WebSites() as sites:
         yield sites
-
-
-@pytest.fixture
-def bubblewrap():
-    if not shutil.which("bwrap"):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("bubblewrap is not installed.")
