@@ -12,6 +12,8 @@ from openpyxl import Workbook
 from pptx import Presentation
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
+from pypdf import PdfWriter
+from pypdf.generic import NameObject, StreamObject
 
 from roundtable.errors import InvalidInput
 from roundtable.knowledge import isolation
@@ -179,10 +181,24 @@ def test_a_refusal_names_the_cause(name, content, code, cause):
     assert refused.value.code == code
 
 
-def test_a_file_that_unpacks_past_the_limit_is_refused():
-    content = zipped("word/document.xml", [bytes(2**20)] * (MAX_UNPACKED_BYTES // 2**20 + 1))
+def swelling_docx():
+    return zipped("word/document.xml", [bytes(2**20)] * (MAX_UNPACKED_BYTES // 2**20 + 1))
+
+
+def swelling_pdf():
+    writer, spaces = PdfWriter(), StreamObject()
+    spaces.set_data(b" " * (MAX_UNPACKED_BYTES // 20))
+    shared = writer._add_object(spaces.flate_encode())
+    for _ in range(21):
+        writer.add_blank_page(595, 842)[NameObject("/Contents")] = shared
+    writer.write(file := BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("make", [swelling_docx, swelling_pdf])
+def test_a_file_that_unpacks_past_the_limit_is_refused(make):
     with pytest.raises(InvalidInput, match="200 MB") as refused:
-        isolation.read_apart("a.docx", content)
+        isolation.read_apart("a", make())
     assert refused.value.code == "unpacks_too_large"
 
 

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from io import BytesIO
+from itertools import accumulate
 
 from pypdf import PageObject, PdfReader
 from pypdf.errors import LimitReachedError
@@ -11,6 +12,7 @@ from pypdf.errors import LimitReachedError
 from roundtable.knowledge.blocks import Block, Spot
 from roundtable.knowledge.readers import text
 from roundtable.knowledge.refusals import refusal
+from roundtable.limits import MAX_UNPACKED_BYTES
 
 # After running text alone: a short heading or a table's row ends where its line does.
 _WRAP_IN_CHINESE = re.compile(r"(?<=\S{9}[\u3400-\u9fff，、]) ?\n(?=[\u3400-\u9fff，。、])")
@@ -33,10 +35,18 @@ def _pages(content: bytes) -> list[str]:
     # One that only forbids printing or copying opens with the empty password.
     if reader.is_encrypted and not reader.decrypt(""):
         raise refusal("locked_file")
+    if any(size > MAX_UNPACKED_BYTES for size in accumulate(map(_unpacked_size, reader.pages))):
+        raise refusal("unpacks_too_large")
     texts = [page.extract_text().strip() for page in reader.pages]
     if _is_scanned(reader, texts):
         raise refusal("scanned_pdf")
     return texts
+
+
+def _unpacked_size(page: PageObject) -> int:
+    """Of its drawing commands. Pictures are never unpacked."""
+    contents = page.get_contents()
+    return 0 if contents is None else len(contents.get_data())
 
 
 def _is_scanned(reader: PdfReader, texts: list[str]) -> bool:
