@@ -2,7 +2,9 @@
 
 import logging
 import pickle
+import re
 import sys
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from importlib import import_module
 
 from roundtable.errors import InvalidInput
@@ -12,6 +14,9 @@ from roundtable.knowledge.cutting import cut
 from roundtable.knowledge.formats import TEXT_FORMATS, format_of
 from roundtable.knowledge.refusals import refusal
 from roundtable.limits import MAX_READING_BYTES, MAX_READING_SECONDS
+
+# Exports of fixed-width fields pad them with NULs. One anywhere else is the sign of a binary file.
+_PADDING = re.compile(rb'(?<!\x00)\x00++(?=[,;|"\t\r\n]|\Z)')
 
 logger = logging.getLogger("roundtable.knowledge")
 
@@ -35,7 +40,8 @@ def read(file_name: str, content: bytes) -> list[Batch]:
 
 
 def _text(content: bytes) -> str:
-    text = decode(content)
+    is_utf16 = content.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    text = decode(content if is_utf16 else _PADDING.sub(b"", content))
     if text is None:
         raise refusal("not_text")
     return text

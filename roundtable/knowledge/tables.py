@@ -19,7 +19,7 @@ def table_blocks(table: Iterable[Cells]) -> Iterator[Block]:
         yield from map(_as_prose, chain(top, rows))
         return
     above, names, below = top[:at], top[at], top[at + 1 :]
-    if above and _is_upper_tier(above[-1], names):
+    if above and (_is_upper_tier(above[-1], names) or _tells_apart(above[-1], names)):
         names = _joined(above.pop(), names)
     elif len(below) > 1 and _is_upper_tier(names, below[0]):
         names = _joined(names, below.pop(0))
@@ -47,6 +47,12 @@ def _is_upper_tier(upper: Cells, lower: Cells) -> bool:
     spans_rows = bool(pairs[0][0]) and pairs[0][1] in ("", pairs[0][0])
     spans_columns = any(name in ("", pairs[at][0]) for at, (name, _) in enumerate(pairs[1:]))
     return _width(upper) > 1 and spans_rows and spans_columns
+
+
+def _tells_apart(upper: Cells, names: Cells) -> bool:
+    """As `(blank), 2024, (blank), 2025` does for `Region, H1, H2, H1, H2`."""
+    given, joined = list(filter(None, names)), list(filter(None, _joined(upper, names)))
+    return _width(upper) > 1 and len(set(given)) < len(given) and len(set(joined)) == len(joined)
 
 
 def _joined(upper: Cells, lower: Cells) -> list[str]:

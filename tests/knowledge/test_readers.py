@@ -121,8 +121,14 @@ def test_a_csv_is_read_however_it_was_saved(encoding, delimiter):
     assert texts("a.csv", text.encode(encoding)) == ["价目表, 2024", *ROWS]
 
 
-def test_a_header_of_two_rows_is_joined():
-    found = texts("a.csv", "Region,2024,,2025,\n,H1,H2,H1,H2\nWest,1,2,3,4\n")
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_fields_padded_with_nuls_are_read(encoding):
+    assert texts("a.csv", "城市,Price\n成都\0\0,12\0\n杭州,7.5\0\0".encode(encoding)) == ROWS
+
+
+@pytest.mark.parametrize("header", ["Region,2024,,2025,\n,H1,H2,H1,H2", ",2024,,2025,\nRegion,H1,H2,H1,H2"])
+def test_a_header_of_two_rows_is_joined(header):
+    found = texts("a.csv", f"{header}\nWest,1,2,3,4\n")
     assert found == ["Region: West | 2024 H1: 1 | 2024 H2: 2 | 2025 H1: 3 | 2025 H2: 4"]
 
 
