@@ -5,12 +5,11 @@ from roundtable.models.calls import IncompleteReply, Json, Prompt, Reply, Role
 from roundtable.router.deciding import Ask, choose_mode, judge
 from roundtable.router.outcomes import Answer
 from roundtable.router.prompts import Setting
+from roundtable.router.rules import HITS_SHOWN
 from tasks.asking import ask_once
 from tasks.model_task import model_task
 from tasks.question import Question
 from tasks.reach import OwnKnowledge
-
-_HITS_SHOWN = 3
 
 
 @model_task("route", key=lambda given: given["question"].key("route"), label=lambda given: "Route")
@@ -19,7 +18,7 @@ async def route(question: Question) -> Json:
     assert router, "only an agent with modes routes"
     await question.announce(question.name("routing"), stage="routing")
     setting = await question.setting(question.catalog.choose(router.model, inquiry.model))
-    hits = await OwnKnowledge(question.run).search(inquiry.question, _HITS_SHOWN)
+    hits = await OwnKnowledge(question.run).search(inquiry.question, HITS_SHOWN)
     choice = await choose_mode(setting, hits, _asking(question, setting, "route", router.id))
     return choice.model_dump(mode="json")
 

@@ -7,7 +7,10 @@ from roundtable.language import Language
 from roundtable.router.inquiry import Inquiry, Mode
 from roundtable.router.outcomes import Choice, Execution, Verdict
 
-_WELL_COVERED = 0.5
+HITS_SHOWN = 3  # To the router.
+
+# Of XQuAD's questions, 95% reach this against their own article, and 2% against another.
+_WELL_COVERED = 0.35
 _FALLBACK_ORDER = ("fast", "bigMode", "moreModes")
 _NO_CHOICE = {"en": "The router gave no usable choice.", "zh": "路由未能给出可用的选择。"}
 _NO_VERDICT = {"en": "The check gave no readable verdict.", "zh": "质检未能给出可读的结论。"}
