@@ -58,6 +58,10 @@ class App:
         self.box(name).fill(words)
         self.box(name).press("Enter")
 
+    def choose_files(self, files):
+        chosen = [{"name": name, "mimeType": "application/pdf", "buffer": content} for name, content in files.items()]
+        self.page.locator("input[type=file]").set_input_files(chosen)
+
     def set_the_table(self, intent):
         self.box("你的意图").fill(intent)
         self.button("跳过，直接选席位").click()

@@ -8,7 +8,9 @@ const ALL = 1000;
 const POLL_MS = 4000;
 const SETTLED_MS = 30_000;
 
-export function refresh(...nouns: ("drafts" | "draft" | "job" | "messages" | "agents" | "chains" | "models")[]) {
+type Noun = "drafts" | "draft" | "job" | "messages" | "agents" | "chains" | "models" | "threads" | "documents";
+
+export function refresh(...nouns: Noun[]) {
   return Promise.all(nouns.map((noun) => queryClient.invalidateQueries({ queryKey: [noun] })));
 }
 
@@ -104,4 +106,15 @@ export function useChains() {
 export function useModels() {
   const queryFn = () => ok(api.GET("/api/models", { params: { query: { limit: ALL } } }));
   return useQuery({ queryKey: ["models"], queryFn, staleTime: SETTLED_MS });
+}
+
+export function useModes() {
+  const query = { language: language.use() };
+  const queryFn = () => ok(api.GET("/api/modes", { params: { query } }));
+  return useQuery({ queryKey: ["modes", query], queryFn, staleTime: SETTLED_MS, placeholderData: keepPreviousData });
+}
+
+export function useDocuments() {
+  const queryFn = () => ok(api.GET("/api/knowledge/documents", { params: { query: { limit: ALL } } }));
+  return useQuery({ queryKey: ["documents"], queryFn });
 }

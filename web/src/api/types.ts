@@ -7,17 +7,22 @@ export type AvatarType = Agent["avatarType"];
 export type Bubble = Schemas["Bubble"];
 export type Chain = Schemas["ChainView"];
 export type ChainNode = Schemas["Node"];
+export type KnownDocument = Schemas["Document"];
 export type Draft = Schemas["Draft"];
 export type DraftSummary = Schemas["DraftSummary"];
+export type Hit = Schemas["Hit"];
 export type Intake = Schemas["Intake"];
 export type Job = Schemas["Job"];
 export type Model = Schemas["ModelView"];
 export type Phase = Job["phase"];
 export type Position = Schemas["Position"];
 export type Question = Schemas["ClarificationEvent"];
+export type Source = Schemas["Source"];
 export type Status = Job["status"];
 export type Step3 = Schemas["Step3"];
 export type StopReason = NonNullable<Job["stopReason"]>;
+export type Thread = Schemas["Thread"];
+export type ThreadMessage = Schemas["ThreadMessage"];
 export type JobEvent = Schemas[Extract<keyof Schemas, `${string}Event`>];
 
 export function isLive(status: Status | null | undefined): boolean {

@@ -1,11 +1,14 @@
 import { Component, type ReactNode, useEffect } from "react";
 import { Redirect, useRoute } from "wouter";
 import { useModels, useSession } from "../api/queries";
+import { AskPage } from "../ask/AskPage";
 import { OpenChainDialog } from "../chain/ChainDialog";
 import { Workspace } from "../draft/Workspace";
 import { useWords } from "../i18n";
+import { KnowledgePage } from "../knowledge/KnowledgePage";
 import { needsFirstModel, welcome } from "../settings/firstVisit";
 import { SettingsPage } from "../settings/SettingsPage";
+import { OpenSourceDialog } from "../sources/SourceDialog";
 import { Button } from "../ui/Button";
 import { Awaited, Centered } from "../ui/Notice";
 import { Toasts } from "../ui/toasts";
@@ -38,6 +41,7 @@ function Pages() {
     <>
       <Page />
       <OpenChainDialog />
+      <OpenSourceDialog />
     </>
   );
 }
@@ -45,10 +49,14 @@ function Pages() {
 function Page() {
   const [, settings] = useRoute("/settings/:tab?");
   const [, draft] = useRoute("/drafts/:id/:step?");
+  const [, ask] = useRoute("/ask/:id?");
+  const [isKnowledge] = useRoute("/knowledge");
   const models = useModels();
   const isAdmin = useSession().data?.admin;
   const isFirstVisit = welcome.use() === "unseen";
   if (settings) return <SettingsPage tab={settings.tab} />;
+  if (isKnowledge) return <KnowledgePage />;
+  if (ask) return <AskPage threadId={ask.id} />;
   if (!draft && isAdmin && isFirstVisit) {
     if (!models.isFetched) return <Awaited />;
     if (needsFirstModel(models.data)) return <Redirect to="/settings/models" replace />;

@@ -1,6 +1,6 @@
 import clsx from "clsx";
-import { Moon, Plus, Settings, Sun } from "lucide-react";
-import { Link } from "wouter";
+import { BookOpen, type LucideIcon, MessageCircleQuestion, Moon, Plus, Settings, Sun } from "lucide-react";
+import { Link, useLocation } from "wouter";
 import { HistoryMenu } from "../history/HistoryMenu";
 import { language, useWords } from "../i18n";
 import { Button, buttonClass, IconButton, iconButtonClass } from "../ui/Button";
@@ -25,14 +25,13 @@ export function Header({ signedIn }: { signedIn: boolean }) {
           className="mr-auto flex items-center gap-2.5 rounded-lg font-semibold text-[17px] tracking-tight"
         >
           <img src={mark} alt="" className="size-7" />
-          <span className="max-[26rem]:sr-only">{product}</span>
+          <span className="max-[30rem]:sr-only">{product}</span>
         </Link>
         {signedIn && (
           <>
-            <Link href="/" className={clsx(buttonClass("quiet"), "max-sm:px-2.5")}>
-              <Plus size={17} />
-              <span className="max-sm:sr-only">{header.new}</span>
-            </Link>
+            <Place href="/" icon={Plus} label={header.new} />
+            <Place href="/ask" icon={MessageCircleQuestion} label={header.ask} />
+            <Place href="/knowledge" icon={BookOpen} label={header.knowledge} />
             <HistoryMenu />
             <Link
               href="/settings/seats"
@@ -54,5 +53,19 @@ export function Header({ signedIn }: { signedIn: boolean }) {
         />
       </div>
     </header>
+  );
+}
+
+function Place({ href, icon: Icon, label }: { href: string; icon: LucideIcon; label: string }) {
+  const [location] = useLocation();
+  return (
+    <Link
+      href={href}
+      aria-current={href !== "/" && location.startsWith(href) ? "page" : undefined}
+      className={clsx(buttonClass("quiet"), "aria-[current]:bg-well aria-[current]:text-ink max-md:px-2.5")}
+    >
+      <Icon size={17} />
+      <span className="max-md:sr-only">{label}</span>
+    </Link>
   );
 }

@@ -1,3 +1,7 @@
 export type Step = 1 | 2 | 3;
 
 export const draftPath = (id: string, step: Step) => `/drafts/${encodeURIComponent(id)}/${step}`;
+
+export const threadPath = (id: string) => `/ask/${encodeURIComponent(id)}`;
+
+export const documentUrl = (id: string) => `/api/knowledge/documents/${encodeURIComponent(id)}/file`;

@@ -46,7 +46,7 @@ export function HistoryMenu() {
     <Popover.Root open={isOpen} onOpenChange={setOpen}>
       <Popover.Trigger asChild>
         <Button id="history-button" look="quiet" icon={History} className="relative max-sm:px-2.5">
-          {history.title}
+          <span className="max-sm:sr-only">{history.title}</span>
           <ChevronDown size={14} className="max-sm:hidden" />
           {live.length > 0 && (
             <span

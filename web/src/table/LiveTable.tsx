@@ -48,7 +48,7 @@ function Table({ talk, job, title }: { talk: Talk & { status: Status }; job: Job
       <div ref={content} className="flex flex-1 flex-col max-lg:pt-4">
         <section aria-label={table.transcript} className="flex-1 space-y-6 pb-6">
           <TableHeading title={title} intent={job.intent} />
-          <Transcript bubbles={shown} cast={cast} />
+          <Transcript bubbles={shown} cast={cast} jobId={job.id} />
           {talk.status === "running" && <Speaker talk={talk} cast={cast} leaderId={job.coordinatorName} />}
           {talk.status !== "done" && <Unread jobId={job.id} talk={talk} />}
           {question && <QuestionCard key={question.questionId} jobId={job.id} question={question} />}

@@ -8,8 +8,14 @@ const AT_FIRST = 10;
 const AT_A_TIME = 3;
 const ALWAYS_DRAWN = 10;
 
+interface Props {
+  bubbles: Bubble[];
+  cast: Cast;
+  jobId?: string;
+}
+
 /** The finished turns. Reading a long talk's Markdown at once would freeze the page, so the newest come first. */
-export const Transcript = memo(function Transcript({ bubbles, cast }: { bubbles: Bubble[]; cast: Cast }) {
+export const Transcript = memo(function Transcript({ bubbles, cast, jobId }: Props) {
   const { table } = useWords();
   const [room, setRoom] = useState(AT_FIRST);
   useEffect(() => {
@@ -26,7 +32,7 @@ export const Transcript = memo(function Transcript({ bubbles, cast }: { bubbles:
         </p>
       )}
       <div className="turn" data-far={first + index < bubbles.length - ALWAYS_DRAWN}>
-        <FinishedTurn bubble={bubble} cast={cast} />
+        <FinishedTurn bubble={bubble} cast={cast} jobId={jobId} />
       </div>
     </Fragment>
   ));

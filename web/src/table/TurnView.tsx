@@ -1,10 +1,13 @@
 import clsx from "clsx";
-import { ChevronRight, CornerDownRight } from "lucide-react";
+import { CornerDownRight } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { Bubble, Position } from "../api/types";
 import { useWords } from "../i18n";
 import { Avatar } from "../seats/Avatar";
 import { LOOKS, type Look, tint } from "../seats/looks";
+import { Citable } from "../sources/citations";
+import { FileList, SourceList } from "../sources/Evidence";
+import { Folded } from "../ui/Folded";
 import { GrowingMarkdown, Markdown } from "../ui/Markdown";
 import { Badge, Notice, type Tone } from "../ui/Notice";
 import type { Cast } from "./cast";
@@ -15,22 +18,29 @@ export function StanceBadge({ stance }: Pick<Position, "stance">) {
   return <Badge tone={STANCE_TONES[stance]}>{useWords().stance[stance]}</Badge>;
 }
 
-export const FinishedTurn = memo(function FinishedTurn({ bubble, cast }: { bubble: Bubble; cast: Cast }) {
+interface FinishedProps {
+  bubble: Bubble;
+  cast: Cast;
+  /** A job takes its files with it when it is cleaned up. */
+  jobId?: string;
+}
+
+export const FinishedTurn = memo(function FinishedTurn({ bubble, cast, jobId }: FinishedProps) {
   const { table } = useWords();
   if (bubble.role === "user") return <UserWords text={bubble.content} turn={bubble.turn} />;
   const look = bubble.role === "leader" ? LOOKS.leader : cast(bubble.agentId);
   return (
     <Turn look={look} name={bubble.name} task={bubble.task} turn={bubble.turn}>
       {bubble.reasoning && (
-        <details className="group text-muted text-sm">
-          <summary className="flex w-fit list-none items-center gap-1 rounded py-0.5 [&::-webkit-details-marker]:hidden">
-            <ChevronRight size={14} className="transition group-open:rotate-90" />
-            {table.reasoning}
-          </summary>
-          <p className="mt-1 ml-1.5 whitespace-pre-wrap border-l pl-3">{bubble.reasoning}</p>
-        </details>
+        <Folded label={table.reasoning}>
+          <p className="whitespace-pre-wrap">{bubble.reasoning}</p>
+        </Folded>
       )}
-      <Markdown text={bubble.content} />
+      <Citable value={bubble.sources ?? []}>
+        <Markdown text={bubble.content} />
+      </Citable>
+      <SourceList sources={bubble.sources ?? []} />
+      {jobId && <FileList folder={`/api/roundtable-jobs/${jobId}/files`} paths={bubble.files ?? []} />}
       {bubble.dispatches && (
         <p className="flex flex-wrap items-center gap-x-3 gap-y-1 text-[13px]">
           <CornerDownRight size={14} className="text-muted" />

@@ -3,9 +3,10 @@ import ReactMarkdown, { type Components, type Options } from "react-markdown";
 import cjkFriendly from "remark-cjk-friendly";
 import gfm from "remark-gfm";
 import { useWords } from "../i18n";
+import { CITATION_LINK, Citation, linkCitations } from "../sources/citations";
 
 // Ranges such as 3~5 are common in Chinese, and two of them would strike out the text between.
-const PLUGINS: Options["remarkPlugins"] = [[gfm, { singleTilde: false }], cjkFriendly];
+const PLUGINS: Options["remarkPlugins"] = [[gfm, { singleTilde: false }], cjkFriendly, linkCitations];
 
 function Heading({ children }: ComponentProps<"h1">) {
   return <p className="heading">{children}</p>;
@@ -16,18 +17,22 @@ function UnloadedImage({ alt }: ComponentProps<"img">) {
   return <span className="text-muted">{useWords().table.image(alt ?? "")}</span>;
 }
 
+function SafeLink({ href = "", children }: ComponentProps<"a">) {
+  const cited = CITATION_LINK.exec(href);
+  if (cited) return <Citation number={Number(cited[1])}>{children}</Citation>;
+  if (!/^(https?:\/\/|mailto:)/i.test(href)) return children;
+  return (
+    <a href={href} title={href} target="_blank" rel="noopener noreferrer">
+      {children}
+    </a>
+  );
+}
+
 const COMPONENTS: Components = {
   ...Object.fromEntries(["h1", "h2", "h3", "h4", "h5", "h6"].map((tag) => [tag, Heading])),
   img: UnloadedImage,
   input: ({ checked }) => (checked ? "☑" : "☐"),
-  a: ({ href = "", children }) =>
-    /^(https?:\/\/|mailto:)/i.test(href) ? (
-      <a href={href} title={href} target="_blank" rel="noopener noreferrer">
-        {children}
-      </a>
-    ) : (
-      children
-    ),
+  a: SafeLink,
   table: ({ children }) => (
     <div className="overflow-x-auto" tabIndex={0}>
       <table>{children}</table>

@@ -1,0 +1,83 @@
+import { Square, Users } from "lucide-react";
+import { memo } from "react";
+import { useLocation } from "wouter";
+import type { ThreadMessage } from "../api/types";
+import { useWords } from "../i18n";
+import { chosenSample } from "../intent/Samples";
+import { Citable } from "../sources/citations";
+import { FileList, SourceList } from "../sources/Evidence";
+import { Button, Spinner } from "../ui/Button";
+import { Folded } from "../ui/Folded";
+import { GrowingMarkdown, Markdown } from "../ui/Markdown";
+import { Notice } from "../ui/Notice";
+import { about, executionsOf } from "./answers";
+import { Route, useModeName } from "./Route";
+import { useStopping } from "./threads";
+import { useProgress } from "./useProgress";
+
+const CARD = "card space-y-2.5 rounded-tl-md px-4 py-3.5 sm:px-5";
+
+interface Props {
+  threadId: string;
+  answer: ThreadMessage;
+  question?: string;
+}
+
+export const FinishedAnswer = memo(function FinishedAnswer({ threadId, answer, question }: Props) {
+  const { ask, table } = useWords();
+  const [, navigate] = useLocation();
+  const nameOf = useModeName();
+  const { mode, routing, sources, files, truncated, unsourced } = about(answer);
+  const verdict = routing.at(-1)?.passed ? ask.passed : ask.failed;
+  function carryOver(intent: string) {
+    navigate("/");
+    chosenSample.set(intent);
+  }
+  return (
+    <article aria-label={ask.answer} className={CARD}>
+      {routing.length > 0 ? (
+        <Folded label={`${routing.map((each) => nameOf(each.mode)).join(" → ")} · ${verdict}`}>
+          <Route executions={routing} />
+        </Folded>
+      ) : (
+        mode && <p className="text-muted text-sm">{`${nameOf(mode)} · ${ask.unchecked}`}</p>
+      )}
+      <Citable value={sources}>
+        <Markdown text={answer.content} />
+      </Citable>
+      {truncated && <Notice tone="warn">{table.truncated}</Notice>}
+      {unsourced && <Notice tone="warn">{ask.unsourced}</Notice>}
+      <SourceList sources={sources} />
+      <FileList folder={`/api/threads/${encodeURIComponent(threadId)}/files`} paths={files} />
+      {question && (
+        <Button look="quiet" icon={Users} className="-mb-1.5 -ml-3" onClick={() => carryOver(question)}>
+          {ask.toRoundtable}
+        </Button>
+      )}
+    </article>
+  );
+});
+
+export function AnswerInProgress({ threadId, runId }: { threadId: string; runId: string }) {
+  const { ask, table } = useWords();
+  const { steps, text } = useProgress(threadId, runId);
+  const stopping = useStopping(threadId);
+  const now = steps.at(-1);
+  const doing =
+    now?.stage === "tool" ? [now.tool, now.subject].filter(Boolean).join(" · ") : ask.stages[now?.stage ?? "queued"];
+  return (
+    <article aria-busy aria-label={ask.answer} className={CARD}>
+      <Route executions={executionsOf(steps)} />
+      {text && <GrowingMarkdown text={text} />}
+      <div className="flex items-center gap-2 text-muted text-sm">
+        <Spinner />
+        <span role="status" className="min-w-0 flex-1 truncate">
+          {doing}
+        </span>
+        <Button look="quiet" icon={Square} busy={stopping.isPending} onClick={() => stopping.mutate(runId)}>
+          {table.stop}
+        </Button>
+      </div>
+    </article>
+  );
+}

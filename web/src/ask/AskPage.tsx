@@ -1,0 +1,78 @@
+import { Trash2 } from "lucide-react";
+import { useState } from "react";
+import { Link } from "wouter";
+import type { Thread } from "../api/types";
+import { threadPath } from "../app/paths";
+import { usePageTitle } from "../app/title";
+import { useWords } from "../i18n";
+import { ago } from "../lib/format";
+import { Button, IconButton } from "../ui/Button";
+import { ConfirmDelete } from "../ui/ConfirmDelete";
+import { ErrorNotice } from "../ui/Notice";
+import { QuestionBox } from "./QuestionBox";
+import { ThreadView } from "./ThreadView";
+import { deleteThread, useThreads } from "./threads";
+
+const PAGE = 20;
+const MOST = 1000;
+
+export function AskPage({ threadId }: { threadId?: string }) {
+  return threadId ? <ThreadView key={threadId} threadId={threadId} /> : <NewQuestion />;
+}
+
+function NewQuestion() {
+  const words = useWords().ask;
+  usePageTitle(words.title);
+  return (
+    <div className="mx-auto w-full max-w-3xl space-y-6 px-4 pb-16">
+      <div className="pt-[6vh] text-center sm:pt-[12vh]">
+        <h1 className="font-semibold text-[1.7rem] leading-tight tracking-tight sm:text-4xl">{words.title}</h1>
+        <p className="mx-auto mt-3 max-w-2xl text-pretty text-muted">{words.lead}</p>
+      </div>
+      <QuestionBox />
+      <EarlierThreads />
+    </div>
+  );
+}
+
+function EarlierThreads() {
+  const { ask, common, history, locale } = useWords();
+  const [limit, setLimit] = useState(PAGE);
+  const [doomed, setDoomed] = useState<Thread>();
+  const { data: threads, error } = useThreads(limit);
+  const titleOf = (thread: Thread) => thread.title || history.untitled;
+  if (!threads?.length) return <ErrorNotice error={error} />;
+  return (
+    <section className="space-y-2 pt-4">
+      <h2 className="eyebrow">{ask.earlier}</h2>
+      <ul className="card divide-y">
+        {threads.map((thread) => (
+          <li key={thread.thread_id} className="flex items-center gap-2 pr-2">
+            <Link
+              href={threadPath(thread.thread_id)}
+              className="min-w-0 flex-1 truncate rounded-xl py-3 pl-4 hover:text-accent"
+            >
+              {titleOf(thread)}
+            </Link>
+            <span className="flex-none text-[13px] text-muted">{ago(thread.updated_at, locale, common.justNow)}</span>
+            <IconButton icon={Trash2} label={common.deleteOf(titleOf(thread))} onClick={() => setDoomed(thread)} />
+          </li>
+        ))}
+      </ul>
+      {threads.length === limit && limit < MOST && (
+        <Button look="quiet" className="w-full" onClick={() => setLimit(limit + PAGE)}>
+          {history.more}
+        </Button>
+      )}
+      {doomed && (
+        <ConfirmDelete
+          title={ask.deleteTitle}
+          remove={() => deleteThread(doomed.thread_id)}
+          onClose={() => setDoomed(undefined)}
+        >
+          {ask.deleteBody(titleOf(doomed))}
+        </ConfirmDelete>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,46 @@
+/** The threads API speaks LangGraph's wire format, where what an answer rests on is untyped and in snake_case. */
+import type { Source, ThreadMessage } from "../api/types";
+
+/** A mode that ran or is running. `passed` is unset until its answer has been checked. */
+export interface Execution {
+  mode?: string;
+  route_reason?: string;
+  fallback?: boolean;
+  passed?: boolean;
+  reason?: string;
+  missing_parts?: string[];
+}
+
+interface Metadata {
+  mode?: string;
+  routing?: Execution[];
+  sources?: (Source & { document_id?: string })[];
+  files?: string[];
+  truncated?: boolean;
+  unsourced?: boolean;
+}
+
+export function about(answer: ThreadMessage) {
+  const { routing = [], sources = [], ...rest } = answer.response_metadata as Metadata;
+  return { ...rest, routing, sources: sources.map((source) => ({ ...source, documentId: source.document_id })) };
+}
+
+export interface Progress {
+  stage: "routing" | "answering" | "tool" | "checking" | "checked";
+  execution: number;
+  mode?: string;
+  reason?: string;
+  subject?: string;
+  tool?: string;
+  passed?: boolean;
+  missing_parts?: string[];
+}
+
+export function executionsOf(steps: Progress[]): Execution[] {
+  const executions = new Map<number, Execution>();
+  for (const { stage, execution, mode, reason, passed, missing_parts } of steps) {
+    if (stage === "answering") executions.set(execution, { mode, route_reason: reason });
+    if (stage === "checked") executions.set(execution, { ...executions.get(execution), passed, reason, missing_parts });
+  }
+  return [...executions.values()];
+}

@@ -1,0 +1,63 @@
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { useLocation } from "wouter";
+import { api, ok } from "../api/client";
+import { refresh } from "../api/queries";
+import { threadPath } from "../app/paths";
+
+const POLL_MS = 1500;
+const RUNS = "/api/threads/{thread_id}/runs";
+
+const ofThread = (id: string) => ({ params: { path: { thread_id: id } } });
+
+export function useThreads(limit: number) {
+  return useQuery({
+    queryKey: ["threads", "list", limit],
+    queryFn: () => ok(api.POST("/api/threads/search", { body: { limit, sort_by: "updated_at" } })),
+    placeholderData: keepPreviousData,
+  });
+}
+
+/** With its newest run. It is polled while that is live, so no lost stream can hide the answer. */
+export function useThread(id: string) {
+  return useQuery({
+    queryKey: ["threads", id],
+    async queryFn() {
+      const thread = await ok(api.GET("/api/threads/{thread_id}", ofThread(id)));
+      const [run] = await ok(api.GET(RUNS, { params: { ...ofThread(id).params, query: { limit: 1 } } }));
+      return { ...thread, run };
+    },
+    refetchInterval: ({ state }) => (state.data?.status === "busy" ? POLL_MS : false),
+  });
+}
+
+export function useAsking(threadId: string | undefined, mode: string | null) {
+  const [, navigate] = useLocation();
+  return useMutation({
+    async mutationFn(question: string) {
+      const id = threadId ?? newId();
+      const order = { input: { messages: [{ content: question }] }, context: { subagent_mode: mode } };
+      const body = { ...order, if_not_exists: "create" as const, stream_mode: ["messages-tuple", "custom"] };
+      await ok(api.POST(RUNS, { ...ofThread(id), body }));
+      if (threadId) await refresh("threads");
+      else navigate(threadPath(id));
+    },
+  });
+}
+
+export function useStopping(threadId: string) {
+  return useMutation({
+    mutationFn: (runId: string) =>
+      ok(api.POST(`${RUNS}/{run_id}/cancel`, { params: { path: { thread_id: threadId, run_id: runId } } })),
+    onSettled: () => refresh("threads"),
+  });
+}
+
+export async function deleteThread(id: string) {
+  await ok(api.DELETE("/api/threads/{thread_id}", ofThread(id)));
+  await refresh("threads");
+}
+
+/** `crypto.randomUUID` is missing on a page served without TLS. */
+function newId(): string {
+  return [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
