@@ -10,9 +10,10 @@ from roundtable.agents.config import Method
 from roundtable.models.calls import ModelError, PassingFault, Reply, ToolCall
 from roundtable.models.catalog import ModelSpec
 from roundtable.prompting import defuse
+from roundtable.router.attribution import attributed
 from roundtable.router.inquiry import Mode
 from roundtable.router.prompts import MOST_QUERIES, Setting, answer_prompt, merge_prompt, plan_prompt, sourced_prompt
-from roundtable.router.replies import read_queries, read_sourced
+from roundtable.router.replies import read_answer, read_queries
 from roundtable.router.rules import NOTHING_FOUND
 from roundtable.sources import Find, in_prompt
 from roundtable.tools.tool import Outcome
@@ -81,7 +82,9 @@ async def _write_from(work: Work, finds: list[Find], notes: list[str]) -> Reply:
     material = "\n".join([found, *map(defuse, dict.fromkeys(notes))])
     prompt = sourced_prompt(work.setting, work.mode, material, sources)
     reply = await work.loop.reply_to(prompt)
-    return reply.model_copy(update={"content": read_sourced(reply)}) if prompt.schema else reply
+    if not prompt.schema:
+        return reply
+    return reply.model_copy(update={"content": attributed(read_answer(reply), work.setting.inquiry.question, sources)})
 
 
 async def _panel(work: Work) -> Reply:

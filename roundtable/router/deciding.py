@@ -29,7 +29,8 @@ async def judge(setting: Setting, answer: Answer, ask: Ask) -> Verdict:
     if answer.truncated:
         return rules.cut_off(setting.inquiry.language)
     verdict = await _until_read(ask, lambda faults: check_prompt(setting, answer, faults), read_verdict)
-    return verdict or rules.no_verdict(setting.inquiry.language)
+    language = setting.inquiry.language
+    return rules.with_a_reason(verdict, language) if verdict else rules.no_verdict(language)
 
 
 async def _until_read(ask: Ask, prompt: Callable[[list[str]], Prompt], read: Callable[[Reply], T]) -> T | None:

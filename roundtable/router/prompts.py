@@ -51,9 +51,8 @@ def check_prompt(setting: Setting, answer: Answer, faults: Sequence[str]) -> Pro
     shown = cut_to(answer.content, setting.model.prompt_room // 2)
     cue = _render("check", setting, answer=answer, shown=shown, faults=faults)
     prompt = Prompt([{"role": "system", "content": _render("check-system", setting)}, user_message(cue)], temperature=0)
-    missing = array_of(short_text(80), fewest=0, most=2)
-    schema = object_of(passed={"type": "boolean"}, reason=short_text(120), missing_parts=missing)
-    return held_to(schema, prompt) if setting.model.small else prompt
+    # Given a list for the missing parts, a small model always fills it, and so no answer would ever pass.
+    return held_to(object_of(passed={"type": "boolean"}), prompt) if setting.model.small else prompt
 
 
 def answer_prompt(setting: Setting, mode: Mode, material: str = "") -> Prompt:
@@ -68,10 +67,10 @@ def answer_prompt(setting: Setting, mode: Mode, material: str = "") -> Prompt:
 
 
 def sourced_prompt(setting: Setting, mode: Mode, found: str, sources: Sequence[Source]) -> Prompt:
-    """A small model does not cite when told to, so it is made to name its source."""
+    """A small model is held to a short answer, and copies names and figures faithfully only if it does not sample."""
     prompt = answer_prompt(setting, mode, f"{found}\n\n{_render('found', setting, mode=mode)}")
     if setting.model.small and sources:
-        return held_to(object_of(answer=short_text(400), source=one_of(str(s.number) for s in sources)), prompt)
+        return held_to(object_of(answer=short_text(400)), replace(prompt, temperature=0))
     return prompt
 
 

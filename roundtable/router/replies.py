@@ -54,12 +54,10 @@ def read_queries(reply: Reply) -> tuple[str, ...]:
     return _texts(plan.get("queries") if isinstance(plan, dict) else plan if isinstance(plan, list) else None)
 
 
-def read_sourced(reply: Reply) -> str:
-    """A small model's `{answer, source}`, as a larger one would have written it."""
+def read_answer(reply: Reply) -> str:
+    """Of a small model, which was held to `{answer}`."""
     given = read_json(reply.content)
-    if isinstance(given, dict) and (answer := text_of(given.get("answer"))):
-        return f"{answer} [{text_of(given.get('source'))}]"
-    return reply.content
+    return (text_of(given.get("answer")) if isinstance(given, dict) else "") or reply.content
 
 
 def _objects(reply: Reply) -> Iterator[dict[str, Any]]:

@@ -14,6 +14,7 @@ _WELL_COVERED = 0.35
 _FALLBACK_ORDER = ("fast", "bigMode", "moreModes")
 _NO_CHOICE = {"en": "The router gave no usable choice.", "zh": "路由未能给出可用的选择。"}
 _NO_VERDICT = {"en": "The check gave no readable verdict.", "zh": "质检未能给出可读的结论。"}
+_NOT_WHOLE = {"en": "The check took the answer to be incomplete.", "zh": "质检认为回答不完整。"}
 _CUT_OFF = {"en": "The answer was cut off before its end.", "zh": "回答在结束前被截断。"}
 NOTHING_FOUND = {"en": "The knowledge base holds no answer to this.", "zh": "知识库中没有找到这个问题的答案。"}
 
@@ -37,6 +38,12 @@ def fallback_choice(inquiry: Inquiry, hits: Sequence[Hit], failed: Sequence[Exec
 
 def no_verdict(language: Language) -> Verdict:
     return Verdict(passed=False, reason=_NO_VERDICT[language])
+
+
+def with_a_reason(verdict: Verdict, language: Language) -> Verdict:
+    """The user and the next mode are told why an answer was held back, even where the check did not say."""
+    is_bare = not (verdict.passed or verdict.reason or verdict.missing_parts)
+    return Verdict(passed=False, reason=_NOT_WHOLE[language]) if is_bare else verdict
 
 
 def cut_off(language: Language) -> Verdict:

@@ -2,11 +2,26 @@ import subprocess
 import sys
 import threading
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import constants, hf_hub_download
 
+from roundtable.models.local.conversion import Checkpoint
 from tests.local_model.mock_hub import MockHub
+
+REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+@pytest.fixture(scope="package")
+def converted(tmp_path_factory):
+    """Made afresh, as the user's cache would hide a fault in today's converter."""
+    names = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
+    files = {name: Path(hf_hub_download(REPOSITORY, name)) for name in names}
+    path = tmp_path_factory.mktemp("converted") / "model.gguf"
+    Checkpoint(files).write_gguf(path, REPOSITORY, [files["model.safetensors"]])
+    yield path
+    path.unlink()
 
 
 @pytest.fixture

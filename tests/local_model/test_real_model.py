@@ -1,28 +1,12 @@
 """SmolLM2-135M-Instruct from the hub, through the converter and the server."""
 
 import json
-from pathlib import Path
 
 import httpx
 import pytest
-from huggingface_hub import hf_hub_download
 
 from roundtable.models.local import endpoint
-from roundtable.models.local.conversion import Checkpoint
 from roundtable.settings import Settings
-
-REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
-
-
-@pytest.fixture(scope="module")
-def converted(tmp_path_factory):
-    """Made afresh, as the user's cache would hide a fault in today's converter."""
-    names = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
-    files = {name: Path(hf_hub_download(REPOSITORY, name)) for name in names}
-    path = tmp_path_factory.mktemp("converted") / "model.gguf"
-    Checkpoint(files).write_gguf(path, REPOSITORY, [files["model.safetensors"]])
-    yield path
-    path.unlink()
 
 
 @pytest.fixture
