@@ -15,6 +15,7 @@ from api.routes import (
     cleanup,
     drafts,
     files,
+    forks,
     health,
     intake,
     jobs,
@@ -52,9 +53,9 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(HostGuard)
     app.state.metrics = CollectorRegistry()
     app.add_middleware(metrics.RequestTimer, registry=app.state.metrics)
-    for module in (jobs, steering, stream, cleanup, drafts, intake, agents, chains, knowledge, models, metrics):
+    for module in (jobs, forks, steering, stream, cleanup, drafts, intake, agents, chains):
         app.include_router(module.router, dependencies=[SIGNED_IN])
-    for module in (files, modes):
+    for module in (knowledge, files, modes, models, metrics):
         app.include_router(module.router, dependencies=[SIGNED_IN])
     for module in (threads, runs):
         app.include_router(module.router, prefix="/api", dependencies=[SIGNED_IN])

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
-from api.parameters import Id
+from api.parameters import DocumentIds, Id
 from api.service import Service
 from db import chains
 from db.job_starts import Order
@@ -14,6 +14,7 @@ from roundtable.errors import InvalidInput, NotFound
 from roundtable.language import language_of
 from roundtable.limits import MAX_CYCLES, MAX_SEATS
 from roundtable.record import Record
+from roundtable.talk.budget import AskedBudget
 from roundtable.talk.seating import NO_NUL, Name, SeatChoice, Wishes, Words, set_table
 from roundtable.talk.table import Mode
 from roundtable.viewer import Viewer
@@ -27,7 +28,7 @@ def _as_choice(given: Any) -> Any:
     return given if isinstance(given, dict) else {"agentId": given}
 
 
-_Seat = Annotated[SeatChoice, BeforeValidator(_as_choice, json_schema_input_type=Name | SeatChoice)]
+Seat = Annotated[SeatChoice, BeforeValidator(_as_choice, json_schema_input_type=Name | SeatChoice)]
 
 
 class ChainChoice(Record):
@@ -40,7 +41,7 @@ class ChainChoice(Record):
 
 class NewJob(Record):
     intent: Words
-    selected_agents: list[_Seat] | None = Field(default=None, max_length=MAX_SEATS)
+    selected_agents: list[Seat] | None = Field(default=None, max_length=MAX_SEATS)
     draft_id: Id | None = None
     model: Name | None = None
     orchestration_mode: Mode | None = None
@@ -50,6 +51,9 @@ class NewJob(Record):
     attended: bool = False
     allow_questions: bool = True
     max_cycles: int | None = Field(default=None, ge=1, le=MAX_CYCLES)
+    document_ids: DocumentIds | None = Field(default=None, description="Left out, the draft's.")
+    blind_opening: bool = False
+    budget: AskedBudget | None = None
 
 
 async def order_for(service: Service, viewer: Viewer, asked: NewJob, request_key: str | None) -> Order:
@@ -64,6 +68,8 @@ async def order_for(service: Service, viewer: Viewer, asked: NewJob, request_key
         model=asked.model,
         allow_questions=asked.allow_questions,
         max_cycles=asked.max_cycles,
+        blind_opening=asked.blind_opening,
+        budget=asked.budget.budget() if asked.budget else None,
     )
     return Order(
         table=await asyncio.to_thread(set_table, service.settings, wishes),
@@ -72,6 +78,7 @@ async def order_for(service: Service, viewer: Viewer, asked: NewJob, request_key
         thread_ids=asked.thread_ids or {},
         request_key=request_key,
         attended=asked.attended,
+        document_ids=asked.document_ids,
     )
 
 

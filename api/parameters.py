@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, Header, Query
-from pydantic import StringConstraints
+from pydantic import Field, StringConstraints
 
 from roundtable.language import Language
+from roundtable.limits import MAX_ATTACHED_DOCUMENTS
 
 T = TypeVar("T")
 
@@ -39,3 +40,6 @@ async def _language(
 
 ThePage = Annotated[Page, Depends(_page)]
 TheLanguage = Annotated[Language, Depends(_language)]
+
+
+DocumentIds = Annotated[list[Id], Field(max_length=MAX_ATTACHED_DOCUMENTS)]

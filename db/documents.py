@@ -1,6 +1,7 @@
 """Uploaded documents and their passages. A document is stored whole or not at all, and never changes."""
 
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 from sqlalchemy import insert, select
 
@@ -9,6 +10,7 @@ from db.tables import BatchRow, DocumentPartRow, DocumentRow, new_id
 from roundtable.errors import NotFound
 from roundtable.knowledge.batches import Batch, BatchKey
 from roundtable.knowledge.document import Document
+from roundtable.sources import Find
 from roundtable.viewer import Viewer
 
 _PART_BYTES = 1024 * 1024
@@ -59,6 +61,25 @@ def original(session: Session, viewer: Viewer, document_id: str) -> tuple[Docume
 def batches(session: Session, document_id: str) -> list[tuple[BatchKey, Batch]]:
     rows = session.scalars(select(BatchRow).where(BatchRow.document_id == document_id).order_by(BatchRow.number))
     return [((document_id, row.number), Batch(row.size, row.packed)) for row in rows]
+
+
+def opening(session: Session, user_id: str, ids: Iterable[str], count: int) -> list[Find]:
+    """The first passages of the user's documents, each document's first before any one's second."""
+    openings = [
+        [
+            Find(
+                title=each.file_name,
+                file_name=each.file_name,
+                document_id=each.id,
+                passage=block.text,
+                **block.spot._asdict(),
+            )
+            for block in Batch(row.size, row.packed).passages()[:count]
+        ]
+        for each in owned(session, user_id, ids)[:count]
+        if (row := session.get(BatchRow, (each.id, 0)))
+    ]
+    return [find for rank in zip_longest(*openings) for find in rank if find][:count]
 
 
 def delete(session: Session, viewer: Viewer, document_id: str) -> None:

@@ -14,7 +14,7 @@ from roundtable.record import Record
 from roundtable.report.report import Report
 from roundtable.talk.intake import Round
 from roundtable.viewer import Viewer
-from roundtable.views import FINAL_STATUSES, Bubble, Phase, Status
+from roundtable.views import FINAL_STATUSES, Bubble, Origin, Phase, Status
 
 _TITLE_FROM_INTENT_CHARS = 60
 
@@ -47,6 +47,8 @@ class Draft(DraftSummary):
     step1: StepData | None
     step2: StepData | None
     step3: StepData | None
+    document_ids: list[str]
+    forked_from: Origin | None
 
 
 _SUMMARY_FIELDS = [name for name in DraftSummary.model_fields if name not in ("status", "phase")]
@@ -115,7 +117,7 @@ def keep_intake(session: Session, viewer: Viewer, draft_id: str, rounds: list[Ro
 def take_job(draft: DraftRow, job: JobRow) -> None:
     step1 = draft.step1 or {}
     _assign(draft, {"step1": step1 if step1.get("intent") else {**step1, "intent": job.intent}})
-    draft.job_id = job.id
+    draft.job_id, draft.document_ids = job.id, (job.terms or {}).get("documentIds")
     draft.furthest_step = max(draft.furthest_step, 2)
 
 
@@ -159,4 +161,13 @@ def _view(session: Session, draft: DraftRow) -> Draft:
     if draft.job_id and status not in FINAL_STATUSES and (spoken := turns.bubbles(session, draft.job_id)):
         step2 = _with_dialogues(step2, spoken)
     summary = {name: getattr(draft, name) for name in _SUMMARY_FIELDS}
-    return Draft(**summary, status=status, phase=phase, step1=draft.step1, step2=step2, step3=draft.step3)
+    return Draft(
+        **summary,
+        status=status,
+        phase=phase,
+        step1=draft.step1,
+        step2=step2,
+        step3=draft.step3,
+        document_ids=draft.document_ids or [],
+        forked_from=draft.forked_from,
+    )

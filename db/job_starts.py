@@ -1,16 +1,17 @@
 """Makes jobs: new ones, and those that go on from an earlier job's finished turns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from db import drafts, events, inbox, job_threads, jobs, mirror, results, runs, turns, workspaces
+from db import documents, drafts, events, inbox, job_threads, jobs, mirror, results, runs, turns, workspaces
 from db.database import Session
 from db.tables import DraftRow, JobRow, RunRow
-from roundtable.errors import Conflict, DraftBusy
+from roundtable.errors import Conflict, DraftBusy, NotFound
 from roundtable.events import StatusEvent
 from roundtable.talk.brought import turns_from_dialogues
 from roundtable.talk.progress import progress_at
-from roundtable.talk.table import Table
+from roundtable.talk.table import Attachment, Table
+from roundtable.talk.turns import Turn
 from roundtable.viewer import Viewer
 from roundtable.views import ChainLabel, Job
 
@@ -25,6 +26,7 @@ class Order:
     thread_ids: Mapping[str, str] = field(default_factory=dict)
     request_key: str | None = None
     attended: bool = False
+    document_ids: Sequence[str] | None = None  # Left out, the draft's.
 
 
 def start(session: Session, viewer: Viewer, order: Order) -> Job:
@@ -33,14 +35,23 @@ def start(session: Session, viewer: Viewer, order: Order) -> Job:
     draft_id = order.draft_id or (earlier and session.get_one(JobRow, earlier.id).draft_id)
     draft = drafts.visible(session, viewer, draft_id, locked=True) if draft_id else None
     if repeated := runs.started_by(session, draft.user_id if draft else viewer.id, order.request_key):
-        return _same_job(jobs.view(session, repeated), order)
-    if earlier and earlier.status in ("error", "cancelled") and not order.table.seats:
-        seats = jobs.table(session, viewer, earlier.id).seats
-        order = replace(order, table=order.table.seated(seats) if seats else order.table)
-    return _make(session, draft or drafts.add(session, viewer.id, {}), order, earlier)
+        return same_job(jobs.view(session, repeated), order)
+    broken_off = earlier if earlier and earlier.status in ("error", "cancelled") else None
+    if broken_off and not order.table.seats and (seats := jobs.table(session, viewer, broken_off.id).seats):
+        order = replace(order, table=order.table.seated(seats))
+    draft = draft or drafts.add(session, viewer.id, {})
+    order = _with_documents(session, draft, order)
+    run = queue(session, draft, order)
+    if broken_off:
+        _go_on_from(session, broken_off, run)
+    elif order.thread_ids:
+        for turn in turns_from_dialogues(order.table, (draft.step2 or {}).get("dialogues")):
+            turns.add(session, run, turn)
+    return shown(session, run, order.table)
 
 
 def retry(session: Session, viewer: Viewer, job_id: str, model: str | None = None, attended: bool | None = None) -> Job:
+    """The new job has what was left of the budget."""
     earlier = runs.visible(session, viewer, jobs.KIND, job_id)
     if earlier.status not in ("error", "cancelled"):
         raise Conflict(
@@ -49,22 +60,26 @@ def retry(session: Session, viewer: Viewer, job_id: str, model: str | None = Non
         )
     job = session.get_one(JobRow, job_id)
     table = Table.model_validate(job.snapshot)
+    budget = table.budget and table.budget.less(runs.total_usage(earlier))
     order = Order(
-        table=table.model_copy(update={"model": model or table.model}),
+        table=table.model_copy(update={"model": model or table.model, "budget": budget}),
         chain=job.chain_label and ChainLabel.model_validate(job.chain_label),
         thread_ids=job_threads.of(session, [job_id])[job_id],
         attended=job.attended if attended is None else attended,
     )
-    return _make(session, drafts.visible(session, viewer, job.draft_id, locked=True), order, earlier)
+    run = queue(session, drafts.visible(session, viewer, job.draft_id, locked=True), order)
+    _go_on_from(session, earlier, run)
+    return shown(session, run, order.table)
 
 
-def _same_job(job: Job, order: Order) -> Job:
+def same_job(job: Job, order: Order) -> Job:
     if job.intent != order.table.intent:
         raise Conflict("This Idempotency-Key already started a job with another intent.", code="key_reused")
     return job
 
 
-def _make(session: Session, draft: DraftRow, order: Order, earlier: RunRow | None) -> Job:
+def queue(session: Session, draft: DraftRow, order: Order) -> RunRow:
+    """The caller gives it its first turns, if it has any, and then has it `shown`."""
     newest = session.get(RunRow, draft.job_id, populate_existing=True) if draft.job_id else None
     if newest and newest.is_live:
         raise DraftBusy(newest.id)
@@ -75,35 +90,56 @@ def _make(session: Session, draft: DraftRow, order: Order, earlier: RunRow | Non
     session.flush()
     job_threads.issue(session, run.id, order.table, order.thread_ids)
     events.append(session, run, StatusEvent(status="queued"))
-    if earlier and earlier.status in ("error", "cancelled"):
-        _carry_over(session, earlier, run)
-    elif order.thread_ids:
-        for turn in turns_from_dialogues(order.table, (draft.step2 or {}).get("dialogues")):
-            turns.add(session, run, turn)
-    mirror.show(session, run, job, progress_at(order.table, turns.after(session, run.id), None), first=True)
     drafts.take_job(draft, job)
+    return run
+
+
+def shown(session: Session, run: RunRow, table: Table) -> Job:
+    progress = progress_at(table, turns.after(session, run.id), None)
+    mirror.show(session, run, session.get_one(JobRow, run.id), progress, first=True)
     return jobs.view(session, run)
 
 
+def share_turns(session: Session, source_id: str, run: RunRow, count: int | None = None) -> list[Turn]:
+    """Copies them with what was paid for on their way, so that the new job owes nothing to the old."""
+    shared = turns.copy(session, source_id, run, count)
+    recaps = [results.recap_name(recap) for recap in results.recaps(session, source_id) if recap.through <= len(shared)]
+    results.copy(session, source_id, run, [*recaps, *(results.turn_name(turn.number) for turn in shared)])
+    return shared
+
+
+def _go_on_from(session: Session, earlier: RunRow, run: RunRow) -> None:
+    share_turns(session, earlier.id, run)
+    workspaces.copy(session, workspaces.of_job(earlier.id), workspaces.of_job(run.id))
+    inbox.copy_waiting(session, earlier.id, run)
+
+
+def _with_documents(session: Session, draft: DraftRow, order: Order) -> Order:
+    wanted = (draft.document_ids or ()) if order.document_ids is None else order.document_ids
+    owned = documents.owned(session, draft.user_id, wanted) if wanted else []
+    if missing := set(wanted) - {document.id for document in owned}:
+        raise NotFound(f"There is no document {min(missing)!r}. Upload it again, or take it out of documentIds.")
+    attached = tuple(Attachment(id=document.id, file_name=document.file_name) for document in owned)
+    return replace(order, table=order.table.model_copy(update={"documents": attached}))
+
+
 def _job_row(run: RunRow, draft: DraftRow, order: Order) -> JobRow:
+    table = order.table
     return JobRow(
         id=run.id,
         draft_id=draft.id,
         live_draft_id=draft.id,
-        intent=order.table.intent,
-        snapshot=order.table.model_dump(mode="json"),
-        orchestration_mode=order.table.mode,
+        intent=table.intent,
+        snapshot=table.model_dump(mode="json"),
+        orchestration_mode=table.mode,
         chain_label=order.chain and order.chain.model_dump(),
-        coordinator_name=order.table.leader.id,
-        model=order.table.model,
-        max_cycles=order.table.max_cycles,
+        coordinator_name=table.leader.id,
+        model=table.model,
+        max_cycles=table.max_cycles,
+        terms={
+            **table.model_dump(mode="json", include={"blind_opening", "budget"}),
+            "documentIds": [document.id for document in table.documents],
+            "forkedFrom": draft.forked_from,
+        },
         attended=order.attended,
     )
-
-
-def _carry_over(session: Session, earlier: RunRow, run: RunRow) -> None:
-    turns.copy(session, earlier.id, run)
-    names = [results.turn_name(turn.number) for turn in turns.after(session, run.id)]
-    results.copy(session, earlier.id, run, names)
-    workspaces.copy(session, workspaces.of_job(earlier.id), workspaces.of_job(run.id))
-    inbox.copy_waiting(session, earlier.id, run)

@@ -119,10 +119,12 @@ def _view(run: RunRow, job: JobRow, thread_ids: dict[str, str]) -> Job:
     return Job(
         **{name: getattr(run, name) for name in _FROM_RUN},
         **{name: getattr(job, name) for name in _FROM_JOB},
+        **(job.terms or {}),
         chain=job.chain_label,
         concluding=run.is_live and job.concluded_as is not None,
         question_id=run.wait_key if job.pending_clarification else None,
         thread_ids=thread_ids,
         flow_run_id=run.flow_run_id or run.superseded_flow_run_id,
         usage=runs.total_usage(run),
+        usage_by_agent=run.usage,
     )

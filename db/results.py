@@ -8,6 +8,9 @@ from db import runs
 from db.database import Session
 from db.tables import ResultRow, RunRow
 from roundtable.models.calls import Usage
+from roundtable.talk.recaps import Recap
+
+_RECAP = "recap-"
 
 
 def find(session: Session, run_id: str, name: str) -> str | None:
@@ -30,6 +33,16 @@ def keep_paid(session: Session, run: RunRow, name: str, body: str, agent_id: str
 def copy(session: Session, source_id: str, run: RunRow, names: Collection[str]) -> None:
     kept = session.scalars(select(ResultRow).where(ResultRow.run_id == source_id, ResultRow.name.in_(names)))
     session.add_all([ResultRow(run_id=run.id, name=row.name, body=row.body) for row in kept])
+
+
+def recaps(session: Session, run_id: str) -> list[Recap]:
+    """Oldest first."""
+    bodies = select(ResultRow.body).where(ResultRow.run_id == run_id, ResultRow.name.startswith(_RECAP))
+    return sorted(map(Recap.model_validate_json, session.scalars(bodies)), key=lambda recap: recap.through)
+
+
+def recap_name(recap: Recap) -> str:
+    return f"{_RECAP}{recap.through}"
 
 
 def turn_name(number: int) -> str:

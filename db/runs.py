@@ -78,5 +78,9 @@ def total_usage(run: RunRow) -> Usage:
     return sum(map(Usage.model_validate, run.usage.values()), Usage())
 
 
+def spent(session: Session, run_id: str) -> Usage:
+    return total_usage(session.get_one(RunRow, run_id))
+
+
 def digest(request_key: str | None) -> str | None:
     return None if request_key is None else hashlib.sha256(request_key.encode()).hexdigest()

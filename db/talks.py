@@ -66,6 +66,10 @@ def add_turn(session: Session, run: RunRow, turn: Turn, usage: Usage) -> None:
         run.attempt = run.strikes = 0
 
 
+def run_out_of_budget(session: Session, run: RunRow) -> None:
+    session.get_one(JobRow, run.id).concluded_as = "budget"
+
+
 def finish(session: Session, run: RunRow, report: Report) -> None:
     job = session.get_one(JobRow, run.id)
     step3 = Step3(

@@ -36,9 +36,13 @@ def bubbles(session: Session, run_id: str) -> list[Bubble]:
     ]
 
 
-def copy(session: Session, source_id: str, run: RunRow) -> None:
-    for row in list(_rows(session, source_id)):
-        add(session, run, Turn.model_validate(row.body), row.created_at)
+def copy(session: Session, source_id: str, run: RunRow, count: int | None = None) -> list[Turn]:
+    """The first `count` turns, or all."""
+    copied = []
+    for row in list(_rows(session, source_id))[:count]:
+        copied.append(Turn.model_validate(row.body))
+        add(session, run, copied[-1], row.created_at)
+    return copied
 
 
 def _rows(session: Session, run_id: str, number: int = 0) -> Iterable[TurnRow]:

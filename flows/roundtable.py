@@ -1,11 +1,14 @@
 """The roundtable flow."""
 
+from collections.abc import Awaitable
+
 from prefect.client.schemas.objects import State
 
 from flows.entrances import job_to_hold, name_after_intent, own_job
 from flows.runtime.holding import durable_flow, hold
 from flows.runtime.host import this_host
 from flows.runtime.waiting import wait_for_user
+from roundtable.talk.budget import BudgetSpent
 from roundtable.talk.seating import Wishes
 from roundtable.talk.steps import AwaitAnswer, AwaitConfirmation, Close, LeaderSpeaks, SeatSpeaks
 from tasks.context import HeldRun
@@ -33,15 +36,22 @@ async def _roundtable(run: HeldRun) -> None:
     while True:
         match await talk.advance():
             case LeaderSpeaks() as step:
-                await leader_turn(talk, step)
+                await _within_budget(talk, leader_turn(talk, step))
             case SeatSpeaks() as step:
-                await seat_turn(talk, step)
+                await _within_budget(talk, seat_turn(talk, step))
             case AwaitAnswer(question):
                 await wait_for_user(run, question.with_options())
             case AwaitConfirmation():
                 await wait_for_user(run, _AT_THE_CLOSE[talk.table.language])
             case Close(reason):
                 return await draw_report(talk, reason)
+
+
+async def _within_budget(talk: Talk, turn: Awaitable[int]) -> None:
+    try:
+        await turn
+    except BudgetSpent:
+        await talk.run_out_of_budget()
 
 
 @durable_flow("roundtable")

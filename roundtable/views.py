@@ -7,8 +7,9 @@ from roundtable.agents.agent import AvatarType
 from roundtable.models.calls import Usage
 from roundtable.record import Record, left_out_if_empty
 from roundtable.sources import Source
+from roundtable.talk.budget import Budget
 from roundtable.talk.table import Mode
-from roundtable.talk.turns import Assignment, Dispatch, Position, Speaker, StopReason, Turn
+from roundtable.talk.turns import Assignment, Dispatch, Ledger, Position, Speaker, StopReason, Turn
 
 Status = Literal["queued", "running", "awaiting_input", "done", "error", "cancelled"]
 Phase = Literal["initializing", "leader_thinking", "dispatching", "consensus", "report_drawing", "report_done"]
@@ -41,6 +42,7 @@ class Bubble(Record):
     position: Position | None = left_out_if_empty()
     sources: tuple[Source, ...] | None = left_out_if_empty()
     files: tuple[str, ...] | None = left_out_if_empty()
+    ledger: Ledger | None = left_out_if_empty()
     created_at: datetime
 
     @classmethod
@@ -67,6 +69,15 @@ class Step3(Record):
     summary: str
     url: str
     degraded: bool
+
+
+class Origin(Record):
+    """What a fork was made from, which may since have been deleted."""
+
+    job_id: str
+    draft_id: str
+    after_turn: int
+    message: str | None = None
 
 
 class Job(Record):
@@ -98,5 +109,10 @@ class Job(Record):
     last_event_id: int
     step3: Step3 | None
     usage: Usage
+    usage_by_agent: dict[str, Usage]
+    document_ids: tuple[str, ...] = ()
+    blind_opening: bool = False
+    budget: Budget | None = None
+    forked_from: Origin | None = None
     created_at: datetime
     updated_at: datetime

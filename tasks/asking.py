@@ -6,8 +6,9 @@ from uuid import uuid4
 from db import results
 from roundtable.language import Language
 from roundtable.models import local
-from roundtable.models.calls import Caller, ModelError, OnText, Prompt, Reply, Role, Usage
+from roundtable.models.calls import Caller, ModelError, OnText, Prompt, PromptTooLong, Reply, Role, Usage
 from roundtable.models.catalog import ModelSpec, load_catalog, refuse_language
+from roundtable.models.sizing import prompt_tokens
 from tasks.context import HeldRun
 
 
@@ -18,6 +19,8 @@ async def ask(
     # Here, so that reading the flows to register them does not take LiteLLM's seconds of importing.
     from roundtable.models.litellm_client import call_model
 
+    if run.before_call:
+        await run.before_call(model, prompt, role)
     speech: AbstractAsyncContextManager[OnText | None] = (
         run.live_text.speech(run.lease, live_turn, agent_id) if live_turn else nullcontext()
     )
@@ -27,6 +30,8 @@ async def ask(
     except ModelError as fault:
         if fault.usage != Usage():
             await count_wasted(run, str(fault), agent_id, fault.usage)
+        if isinstance(fault, PromptTooLong):
+            fault.refused_tokens = prompt_tokens(prompt)
         raise
 
 

@@ -1,6 +1,6 @@
 """What a task works with: one run, held under a lease."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -8,11 +8,14 @@ from db import leases
 from db.database import Database, Session, patiently
 from db.leases import Lease
 from db.tables import RunRow
+from roundtable.models.calls import Prompt, Role
+from roundtable.models.catalog import ModelSpec
 from roundtable.settings import Settings
 from tasks.live_text import LiveText
 
 P = ParamSpec("P")
 T = TypeVar("T")
+BeforeCall = Callable[[ModelSpec, Prompt, Role], Awaitable[None]]
 
 
 class HeldRun:
@@ -23,6 +26,7 @@ class HeldRun:
         self.live_text = live_text
         self.lease = lease
         self.has_ended = False
+        self.before_call: BeforeCall | None = None  # It may refuse the call, by raising.
 
     def with_settings(self, settings: Settings) -> "HeldRun":
         return HeldRun(settings, self.database, self.live_text, self.lease)

@@ -1,10 +1,12 @@
 """What a run's tools may reach: its own workspace, and its user's documents."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
-from db import knowledge, runs, workspaces
+from db import documents, knowledge, runs, workspaces
 from db.database import patiently
 from roundtable.knowledge.hits import Hit
+from roundtable.sources import Find
 from roundtable.tools.tool import StoredFile
 from tasks.context import HeldRun
 
@@ -38,3 +40,15 @@ class OwnKnowledge:
         return await patiently(
             lambda: knowledge.search(run.settings, run.database, user_id, query, count, self._document_ids)
         )
+
+    async def attached(self, queries: Sequence[str], count: int) -> list[Find]:
+        """Each query's best passage comes before any query's second. Where few match, the first passages follow."""
+        if not self._document_ids:
+            return []
+        run, ids = self._run, self._document_ids
+        rankings = [await self.search(query, count) for query in queries if query]
+        finds = [Find.of(hit) for rank in zip_longest(*rankings) for hit in rank if hit]
+        if len(set(finds)) < count:
+            user_id = await run.read(runs.owner)
+            finds += await patiently(lambda: run.database.read(documents.opening, user_id, ids, count))
+        return list(dict.fromkeys(finds))[:count]

@@ -8,13 +8,17 @@ from prefect.logging import get_run_logger
 
 from db import talks
 from roundtable.errors import RoundtableError
+from roundtable.models.calls import Prompt, Reply
+from roundtable.models.catalog import ModelSpec
 from roundtable.report.content import Content
 from roundtable.report.markdown import render_markdown
 from roundtable.report.report import Report, compose_report
 from roundtable.report.writing import UnreadableReport, read_content, report_prompt
+from roundtable.talk.recaps import Recap
 from roundtable.talk.turns import StopReason
 from tasks.asking import ask_once
 from tasks.cache import cache_key
+from tasks.fitting import fitted
 from tasks.model_task import model_task
 from tasks.talk import Talk
 
@@ -50,17 +54,26 @@ async def draw_report(talk: Talk, reason: StopReason) -> None:
     label=lambda given: given["talk"].table.writer.name,
 )
 async def write_content(talk: Talk, reason: StopReason) -> dict[str, Any]:
-    writer = talk.table.writer
-    model = await talk.model_for(writer)
     fault = None
     for attempt in range(_TRIES):
-        prompt = report_prompt(talk.table, talk.turns, reason, today=talk.today, small=model.small, fault=fault)
-        reply = await ask_once(talk.run, f"report-reply-{attempt}", model, prompt, "report", writer.id)
+        reply = await _ask(talk, reason, f"report-reply-{attempt}", fault)
         try:
             return read_content(reply).model_dump(mode="json")
         except UnreadableReport as unreadable:
             fault = str(unreadable)
     raise UnreadableReport(str(fault))
+
+
+async def _ask(talk: Talk, reason: StopReason, name: str, fault: str | None) -> Reply:
+    def build(model: ModelSpec, recap: Recap | None) -> Prompt:
+        return report_prompt(
+            talk.table, talk.turns, reason, today=talk.today, small=model.small, fault=fault, recap=recap
+        )
+
+    async def speak(model: ModelSpec, prompt: Prompt) -> Reply:
+        return await ask_once(talk.run, name, model, prompt, "report", talk.table.writer.id)
+
+    return await fitted(talk, await talk.model_for(talk.table.writer), build, speak)
 
 
 async def _attach(report: Report) -> None:

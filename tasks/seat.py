@@ -1,26 +1,47 @@
 """A seat's turn."""
 
 from db import results, workspaces
-from roundtable.sources import Sources
+from roundtable.models.calls import Prompt
+from roundtable.models.catalog import ModelSpec
+from roundtable.sources import in_prompt
 from roundtable.talk.prompts import seat_prompt
-from roundtable.talk.speaking import seat_says
+from roundtable.talk.recaps import Recap
+from roundtable.talk.speaking import seat_says, sources_of
 from roundtable.talk.steps import SeatSpeaks
 from roundtable.tools.toolbox import open_toolbox
+from tasks.fitting import fitted
 from tasks.model_task import model_task
 from tasks.reach import OwnKnowledge, StoredWorkspace
 from tasks.talk import Talk
 from tasks.tool_loop import ToolLoop
 
+_PASSAGES, _SMALL_PASSAGES = 6, 2
+_PASSAGES_SHARE = 1 / 5  # Of the room that a prompt has.
+
 
 @model_task("seat", key=lambda given: given["talk"].turn_key(), label=lambda given: given["step"].seat.name)
 async def seat_turn(talk: Talk, step: SeatSpeaks) -> int:
-    run, seat, number = talk.run, step.seat, talk.next_number
-    model = await talk.model_for(seat)
-    sources = Sources(source for turn in talk.turns for source in turn.sources)
-    prompt = seat_prompt(talk.table, talk.turns, step, today=talk.today, small=model.small)
+    run, table, seat, number = talk.run, talk.table, step.seat, talk.next_number
+    chosen = await talk.model_for(seat)
+    knowledge = OwnKnowledge(run, [document.id for document in table.documents] or None)
+    queries = [*_users_last_words(talk), step.task or seat.description, table.intent]
+    sources = sources_of(talk.turns)
+    passages = sources.show(await knowledge.attached(queries, _SMALL_PASSAGES if chosen.small else _PASSAGES))
     workspace = StoredWorkspace(run, workspaces.of_job(run.id))
-    async with open_toolbox(run.settings, seat, workspace, OwnKnowledge(run)) as toolbox:
-        loop = ToolLoop(run, results.turn_name(number), model, "seat", seat.id, toolbox, sources, live_turn=number)
-        reply = await loop.reply_to(prompt)
-    turn = seat_says(talk.table, talk.turns, step, reply, sources, await loop.files_left(workspace))
-    return await talk.store(turn, reply.usage)
+
+    def build(model: ModelSpec, recap: Recap | None) -> Prompt:
+        shown = in_prompt(passages, int(model.prompt_room * _PASSAGES_SHARE) // max(1, len(passages)))
+        return seat_prompt(table, talk.turns, step, today=talk.today, small=model.small, recap=recap, passages=shown)
+
+    async def speak(model: ModelSpec, prompt: Prompt) -> int:
+        async with open_toolbox(run.settings, seat, workspace, knowledge) as toolbox:
+            loop = ToolLoop(run, results.turn_name(number), model, "seat", seat.id, toolbox, sources, live_turn=number)
+            reply = await loop.reply_to(prompt)
+        turn = seat_says(table, talk.turns, step, reply, sources, await loop.files_left(workspace))
+        return await talk.store(turn, reply.usage)
+
+    return await fitted(talk, chosen, build, speak)
+
+
+def _users_last_words(talk: Talk) -> list[str]:
+    return [turn.content for turn in talk.turns if turn.role == "user"][-1:]

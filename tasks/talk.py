@@ -7,10 +7,12 @@ from db import results, talks
 from roundtable.agents.agent import Agent
 from roundtable.models.calls import Usage
 from roundtable.models.catalog import ModelSpec, load_catalog
+from roundtable.talk.recaps import Recap
 from roundtable.talk.steps import Step
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Turn
 from tasks.asking import made_ready
+from tasks.budgeting import budget_check
 from tasks.cache import cache_key
 from tasks.context import HeldRun
 
@@ -22,6 +24,10 @@ class Talk:
         self.run = run
         self.table = table
         self.turns = turns
+        # Both by the model's name. A new holder learns them again, which costs it only a refused call.
+        self.windows: dict[str, int] = {}
+        self.recap_read_by: dict[str, Recap] = {}
+        run.before_call = budget_check(run, table, table.budget) if table.budget else None
 
     @classmethod
     async def load(cls, run: HeldRun) -> Self:
@@ -45,6 +51,9 @@ class Talk:
     async def store(self, turn: Turn, usage: Usage) -> int:
         await self.run.write(talks.add_turn, turn, usage)
         return turn.number
+
+    async def run_out_of_budget(self) -> None:
+        await self.run.write(talks.run_out_of_budget)
 
     async def model_for(self, agent: Agent) -> ModelSpec:
         model = load_catalog(self.run.settings).choose(agent.model, self.table.model)

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Response
 from pydantic import StringConstraints
 
 from api.errors import may_answer
-from api.parameters import ThePage
+from api.parameters import DocumentIds, ThePage
 from api.reports import REPORT_ROUTE, Format, report_response
 from api.service import TheService
 from api.sign_in import TheViewer
@@ -27,6 +27,7 @@ class DraftFields(Record):
     step1: StepData | None = None
     step2: StepData | None = None
     step3: StepData | None = None
+    document_ids: DocumentIds | None = None
 
     def given(self) -> dict[str, Any]:
         return self.model_dump(by_alias=False, exclude_unset=True)

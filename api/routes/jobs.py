@@ -1,5 +1,6 @@
 """Jobs. A change is stored first and told to Prefect afterwards."""
 
+import asyncio
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Header, Query, Response
@@ -12,9 +13,8 @@ from api.reports import REPORT_ROUTE, Format, report_response
 from api.service import TheService
 from api.sign_in import TheViewer
 from db import job_starts, jobs
-from roundtable.models.catalog import load_catalog, refuse_language
 from roundtable.record import Record
-from roundtable.talk.seating import Name, Words
+from roundtable.talk.seating import Name, Words, reset_table
 from roundtable.views import LIVE_STATUSES, Bubble, Job, Status
 
 router = APIRouter(prefix="/api/roundtable-jobs", tags=["jobs"])
@@ -94,7 +94,7 @@ async def retry_job(service: TheService, viewer: TheViewer, job_id: str, asked: 
     asked = asked or Retry()
     if model := asked.model:
         table = await service.database.read(jobs.table, viewer, job_id)
-        refuse_language(load_catalog(service.settings).get(model), table.language)
+        await asyncio.to_thread(reset_table, service.settings, table, model)
     job = await service.database.write(job_starts.retry, viewer, job_id, model, asked.attended)
     await service.tell_prefect(job.id)
     return job

@@ -25,8 +25,9 @@ class JobRow(Row):
     coordinator_name: Mapped[Id]
     model: Mapped[Long | None]
     max_cycles: Mapped[int]
+    terms: Mapped[Json | None]  # Further fields of its view, which never change.
     attended: Mapped[bool] = mapped_column(default=False)
-    concluded_as: Mapped[StopReason | None] = mapped_column(ShortText(16))  # Set once the user has called an end.
+    concluded_as: Mapped[StopReason | None] = mapped_column(ShortText(16))  # Set once the user or the budget ends it.
 
     status: Mapped[Status] = mapped_column(ShortText(16), default="queued")
     phase: Mapped[Phase] = mapped_column(ShortText(16), default="initializing")
@@ -78,6 +79,8 @@ class DraftRow(Row):
     step2: Mapped[Json | None]
     step3: Mapped[Json | None]
     report: Mapped[Json | None] = mapped_column(deferred=True)
+    document_ids: Mapped[Json | None]
+    forked_from: Mapped[Json | None]
 
 
 class ChainRow(Row):

@@ -37,6 +37,10 @@ class Usage(Record):
     completion_tokens: int = 0
     cost_usd: float | None = None
 
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.completion_tokens
+
     def __add__(self, other: "Usage") -> "Usage":
         """One call of unknown price makes the sum unknown, rather than too low."""
         costs = [part.cost_usd for part in (self, other) if part != Usage()]
@@ -80,6 +84,7 @@ class PromptTooLong(PermanentFault):
     """Only a shorter prompt can help."""
 
     code = "model_prompt_too_long"
+    refused_tokens = 0  # By our own guess at the prompt's size.
 
 
 class PassingFault(ModelError):

@@ -18,6 +18,7 @@ from roundtable.models.assembly import Assembly
 from roundtable.models.calls import Caller, Json, ModelError, OnText, PermanentFault, Prompt, Reply, Usage
 from roundtable.models.catalog import ModelSpec
 from roundtable.models.chunks import Chunk, Counts, event_data
+from roundtable.models.prices import price_of
 from roundtable.offline import stay_offline
 from roundtable.settings import Settings
 
@@ -220,15 +221,13 @@ def _usage(spec: ModelSpec, counts: Counts) -> Usage:
 
 
 def _cost(spec: ModelSpec, usage: Usage, cached_tokens: int) -> float | None:
-    if spec.local:
-        return 0.0
-    if spec.pricing and spec.pricing.currency.upper() == "USD":
-        return spec.pricing.cost(usage.prompt_tokens, usage.completion_tokens, cached_tokens)
-    name, provider, _, _ = get_llm_provider(spec.model)
     # Looked up first: for a name that its map lacks, LiteLLM may go and ask a server.
-    entry = litellm.model_cost.get(f"{provider}/{name}") or litellm.model_cost.get(name) or {}
-    if not entry.get("litellm_provider", "").startswith(provider) or "input_cost_per_token" not in entry:
+    price = price_of(spec)
+    if price is None:
         return None
+    if spec.local or price is spec.pricing:
+        return price.cost(usage.prompt_tokens, usage.completion_tokens, cached_tokens)
+    name, provider, _, _ = get_llm_provider(spec.model)
     costs = litellm.cost_per_token(
         model=name,
         custom_llm_provider=provider,

@@ -13,6 +13,7 @@ from roundtable.report.templating import environment
 from roundtable.report.words import words_in
 from roundtable.talk.lenient import read_json
 from roundtable.talk.prompts import shared_messages
+from roundtable.talk.recaps import Recap
 from roundtable.talk.stances import latest_positions
 from roundtable.talk.table import Table
 from roundtable.talk.turns import StopReason, Turn
@@ -34,6 +35,7 @@ def report_prompt(
     today: date,
     small: bool,
     fault: str | None = None,
+    recap: Recap | None = None,
 ) -> Prompt:
     schema = small_schema(table.language) if small else full_schema()
     task = _TEMPLATES.get_template("prompt-small.jinja" if small else "prompt.jinja").render(
@@ -46,7 +48,7 @@ def report_prompt(
     settings = table.writer.model_settings
     return Prompt(
         messages=[
-            *shared_messages(table, turns, today=today, small=small),
+            *shared_messages(table, turns, today=today, small=small, recap=recap),
             {"role": "user", "content": task},
         ],
         schema=schema,

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from roundtable.router.outcomes import Answer, Execution, Message
+from roundtable.talk.blindness import heard_by
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Dispatch, Turn
 
@@ -73,6 +74,7 @@ def routing_of(executions: Iterable[Execution]) -> list[dict[str, Any]]:
 def as_seen_by(agent_id: str, job_id: str, table: Table, turns: Sequence[Turn]) -> list[ThreadMessage]:
     """A talk up to that agent's last word in it. Its own turns are the `ai` ones."""
     last = max((turn.number for turn in turns if turn.agent_id == agent_id), default=0)
+    heard = [*heard_by(table, turns[: last - 1], agent_id), turns[last - 1]] if last else []
     return [
         ThreadMessage(type="human", content=table.intent, id=f"{job_id}-0"),
         *(
@@ -83,7 +85,7 @@ def as_seen_by(agent_id: str, job_id: str, table: Table, turns: Sequence[Turn]) 
                 name=turn.name,
                 additional_kwargs={"agent_id": turn.agent_id, "role": turn.role, "turn": turn.number},
             )
-            for turn in turns[:last]
+            for turn in heard
         ),
     ]
 

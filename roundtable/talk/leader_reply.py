@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from roundtable.errors import RoundtableError
 from roundtable.models.calls import Reply
+from roundtable.talk.ledger import split_ledger
 from roundtable.talk.lenient import json_spans, read_json
 from roundtable.talk.naming import find_seat
 from roundtable.talk.steps import LeaderSpeaks
@@ -21,7 +22,7 @@ from roundtable.talk.text_calls import (
     split_calls,
     text_of,
 )
-from roundtable.talk.turns import Assignment, Conclusion, Dispatch, Question
+from roundtable.talk.turns import Assignment, Conclusion, Dispatch, Ledger, Question
 
 # What is left of a call that could not be read. A tool's name in a sentence is not among these.
 _CALL_REMAINS = re.compile(
@@ -57,6 +58,7 @@ class UnusableReply(RoundtableError):
 class Reading:
     content: str
     decision: Dispatch | Question | Conclusion
+    ledger: Ledger | None = None
 
 
 def read_leader_reply(reply: Reply, table: Table, step: LeaderSpeaks) -> Reading:
@@ -67,9 +69,13 @@ def read_leader_reply(reply: Reply, table: Table, step: LeaderSpeaks) -> Reading
     calls += written
     if any(call.arguments is None for call in calls) or _CALL_REMAINS.search(prose):
         raise UnusableReply(f"Your reply held a tool call that could not be read. {_advice(table, step)}")
-    if not calls:
-        return _conclude(prose, table, step)
-    return _decide("" if _is_garbled(prose) else prose, calls, table, step)
+    prose, ledger = split_ledger(prose)
+    if ledger and not (prose or calls):
+        raise UnusableReply(f"Your reply held a ledger and nothing else. {_advice(table, step)}")
+    reading = (
+        _decide("" if _is_garbled(prose) else prose, calls, table, step) if calls else _conclude(prose, table, step)
+    )
+    return replace(reading, ledger=ledger)
 
 
 def _conclude(prose: str, table: Table, step: LeaderSpeaks) -> Reading:

@@ -25,7 +25,7 @@ def next_step(table: Table, turns: Sequence[Turn]) -> Step:
 
 def concluding_step(turns: Sequence[Turn], reason: StopReason) -> Step:
     """Once the user has called an end, only the leader may still speak, and only to read their words."""
-    if user_is_unanswered(turns):
+    if user_is_unanswered(turns) and reason != "budget":
         return LeaderSpeaks(may_dispatch=False, may_ask=False, may_close=True, cycles_left=0)
     return Close(reason)
 
@@ -40,12 +40,14 @@ def seats_due(table: Table, turns: Sequence[Turn]) -> list[SeatSpeaks]:
     decision, since = _last_decision(turns)
     if table.mode == "chain":
         return _yet_to_speak(table, [(agent_id, None) for agent_id in table.chain], turns)
+    heard = {turn.agent_id for turn in turns if turn.role == "seat"}
+    unheard = [SeatSpeaks(seat, None) for seat in table.seats if seat.id not in heard]
     if isinstance(decision, Failure):
-        heard = {turn.agent_id for turn in turns if turn.role == "seat"}
-        return [SeatSpeaks(seat, None) for seat in table.seats if seat.id not in heard]
+        return unheard
+    due = []
     if isinstance(decision, Dispatch) and len(_dispatches(turns)) <= table.max_cycles:
-        return _yet_to_speak(table, [(each.agent_id, each.task) for each in decision.assignments], since)
-    return []
+        due = _yet_to_speak(table, [(each.agent_id, each.task) for each in decision.assignments], since)
+    return due or [step for step in unheard if step.seat.id in table.newcomers]
 
 
 def cycle_of(table: Table, turns: Sequence[Turn], deciding: Decision | None = None) -> int:

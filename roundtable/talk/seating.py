@@ -8,14 +8,16 @@ from pydantic import AfterValidator, StringConstraints
 from pydantic_core import PydanticCustomError
 
 from roundtable.agents.agent import LEADER_ID, WRITER_ID, Agent
-from roundtable.agents.ids import clean_id
+from roundtable.agents.ids import clean_id, fold_id
 from roundtable.agents.library import Library, load_library
 from roundtable.errors import ConfigError, InvalidInput, NotFound
 from roundtable.language import Language, language_of
 from roundtable.limits import MAX_CYCLES, MAX_SEATS, MAX_TEXT_CHARS
-from roundtable.models.catalog import ModelSpec, load_catalog, refuse_language
+from roundtable.models.catalog import Catalog, ModelSpec, load_catalog, refuse_language
+from roundtable.models.prices import required_price
 from roundtable.record import Record
 from roundtable.settings import Settings
+from roundtable.talk.budget import Budget
 from roundtable.talk.naming import find_seat
 from roundtable.talk.table import Mode, Table
 
@@ -55,6 +57,8 @@ class Wishes:
     model: str | None = None
     allow_questions: bool = True
     max_cycles: int | None = None
+    blind_opening: bool = False
+    budget: Budget | None = None
 
 
 def set_table(settings: Settings, wishes: Wishes) -> Table:
@@ -65,10 +69,8 @@ def set_table(settings: Settings, wishes: Wishes) -> Table:
     leading_model = catalog.choose(leader.model, wishes.model and catalog.get(wishes.model).name)
     refuse_language(leading_model, language)
     order = _speaking_order(library, language, wishes)
-    seats = tuple({seat.id: seat for seat in order}.values())
-    if {seat.id for seat in seats} & {leader.id, WRITER_ID}:
-        raise InvalidInput(f"The leader ({leader.id}) and the report writer cannot also be seats.")
-    return Table(
+    seats = _seats(order, leader)
+    table = Table(
         intent=intent,
         language=language,
         leader=leader,
@@ -80,7 +82,24 @@ def set_table(settings: Settings, wishes: Wishes) -> Table:
         model=wishes.model,
         allow_questions=wishes.allow_questions,
         max_cycles=wishes.max_cycles or _usual_cycles(leading_model),
+        blind_opening=wishes.blind_opening,
+        budget=wishes.budget,
     )
+    return _with_known_prices(catalog, table)
+
+
+def reset_table(settings: Settings, table: Table, model: str | None, seats: Sequence[str | SeatChoice] = ()) -> Table:
+    """For a retry or a fork. A seat that stays is the one in the snapshot, which the library may not hold."""
+    catalog = load_catalog(settings)
+    if model:
+        refuse_language(catalog.get(model), table.language)
+        table = table.model_copy(update={"model": model})
+    if seats:
+        library = load_library(settings)
+        order = [_staying(table, choice) or _chosen(library, table.language, choice) for choice in seats]
+        chain = tuple(seat.id for seat in order) if table.mode == "chain" else ()
+        table = table.seated(_seats(order, table.leader)).model_copy(update={"chain": chain})
+    return _with_known_prices(catalog, table)
 
 
 def known_seat_ids(settings: Settings, written: Sequence[str]) -> tuple[str, ...]:
@@ -89,6 +108,25 @@ def known_seat_ids(settings: Settings, written: Sequence[str]) -> tuple[str, ...
     if unseatable := set(ids) - {entry.id for entry in library.seats}:
         raise InvalidInput(f"{min(unseatable)} cannot be a seat.")
     return ids
+
+
+def _seats(order: Sequence[Agent], leader: Agent) -> tuple[Agent, ...]:
+    seats = {seat.id: seat for seat in order}
+    if seats.keys() & {leader.id, WRITER_ID}:
+        raise InvalidInput(f"The leader ({leader.id}) and the report writer cannot also be seats.")
+    return tuple(seats.values())
+
+
+def _staying(table: Table, choice: str | SeatChoice) -> Agent | None:
+    choice = SeatChoice(agent_id=choice) if isinstance(choice, str) else choice
+    return None if choice.soul or choice.name else table.seat(fold_id(choice.agent_id))
+
+
+def _with_known_prices(catalog: Catalog, table: Table) -> Table:
+    if table.budget and table.budget.max_cost_usd is not None:
+        for agent in (table.leader, table.writer, *table.seats, *table.bench):
+            required_price(catalog.choose(agent.model, table.model))
+    return table
 
 
 def _usual_cycles(leading_model: ModelSpec) -> int:

@@ -8,7 +8,7 @@ from roundtable.talk.positions import split_position
 from roundtable.talk.rules import cycle_of, cycles_left
 from roundtable.talk.steps import SeatSpeaks
 from roundtable.talk.table import Table
-from roundtable.talk.turns import USER_ID, Decision, Dispatch, Failure, Turn
+from roundtable.talk.turns import USER_ID, Decision, Dispatch, Failure, Ledger, Turn
 
 _USER_NAME = {"en": "User", "zh": "用户"}
 _COMMA = {"en": ", ", "zh": "、"}
@@ -18,6 +18,10 @@ _LEADER_FAILED = {
     "en": "The leader was asked three times and gave no usable decision.",
     "zh": "总控连续三次未能给出可用的决定。",
 }
+
+
+def sources_of(turns: Iterable[Turn]) -> Sources:
+    return Sources(source for turn in turns for source in turn.sources)
 
 
 def seat_says(
@@ -47,8 +51,14 @@ def seat_says(
 
 
 def leader_says(
-    table: Table, turns: Sequence[Turn], content: str, decision: Decision | None, reasoning: str = ""
+    table: Table,
+    turns: Sequence[Turn],
+    content: str,
+    decision: Decision | None,
+    reasoning: str = "",
+    ledger: Ledger | None = None,
 ) -> Turn:
+    content, cited = sources_of(turns).checked(content)
     return Turn(
         number=len(turns) + 1,
         cycle=cycle_of(table, turns, decision),
@@ -57,6 +67,8 @@ def leader_says(
         name=table.leader.name,
         content=content or _in_words(table, turns, decision),
         reasoning=reasoning or None,
+        sources=cited,
+        ledger=ledger,
         decision=decision,
     )
 

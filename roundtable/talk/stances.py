@@ -19,6 +19,12 @@ def objections(table: Table, turns: Sequence[Turn]) -> dict[str, Position]:
     return {agent_id: position for agent_id, position in positions.items() if position.stance == "object"}
 
 
+def objecting_turns(table: Table, turns: Sequence[Turn]) -> list[Turn]:
+    """The turn in which each objection that stands was last made."""
+    latest = {turn.agent_id: turn for turn in turns if turn.position}
+    return [latest[agent_id] for agent_id in objections(table, turns)]
+
+
 def consensus_percentage(table: Table, turns: Sequence[Turn], reason: StopReason | None = None) -> int:
     if reason == "consensus":
         return 100

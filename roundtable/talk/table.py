@@ -6,8 +6,14 @@ from roundtable.agents.agent import Agent
 from roundtable.language import Language
 from roundtable.limits import MAX_CYCLES
 from roundtable.record import Record
+from roundtable.talk.budget import Budget
 
 Mode = Literal["recommend", "chain"]
+
+
+class Attachment(Record):
+    id: str
+    file_name: str
 
 
 class Table(Record):
@@ -24,6 +30,10 @@ class Table(Record):
     model: str | None = None
     allow_questions: bool = True
     max_cycles: int = MAX_CYCLES
+    documents: tuple[Attachment, ...] = ()
+    blind_opening: bool = False
+    budget: Budget | None = None
+    newcomers: tuple[str, ...] = ()  # Seats that a fork added to a talk under way. Each is heard before the leader.
 
     def seat(self, agent_id: str) -> Agent | None:
         return next((seat for seat in self.seats if seat.id == agent_id), None)

@@ -17,6 +17,13 @@ class Position(Record):
     reason: str = ""
 
 
+class Ledger(Record):
+    """The leader's account of where the talk stands."""
+
+    settled: tuple[str, ...] = ()
+    open: tuple[str, ...] = ()
+
+
 class Assignment(Record):
     agent_id: str
     task: str
@@ -64,5 +71,6 @@ class Turn(Record):
     position: Position | None = None
     sources: tuple[Source, ...] = ()  # What the speaker was shown, or cited from an earlier turn.
     files: tuple[str, ...] = ()  # What it wrote in the workspace.
+    ledger: Ledger | None = None
     decision: Decision | None = None  # Only a leader's, and not on turns that a client brought along.
     is_answer: bool = False  # A user's turn that answers the leader's question.

@@ -61,6 +61,7 @@ class Call:
     headers: Mapping[str, str]  # Looked up in any case.
     body: Json
     received_at: float = field(default_factory=time.monotonic)
+    usage: Json = field(default_factory=dict)  # As it was reported to the caller.
     finished: bool = False  # The scripted response was played to its end.
     aborted: bool = False  # The client hung up before that.
 
@@ -200,7 +201,8 @@ def _ending(call: Call, say: Say) -> bytes:
     if say.finish:
         ending += _event(call, choices=[{"index": 0, "delta": {}, "finish_reason": say.finish}])
     if call.body.get("stream_options", {}).get("include_usage"):
-        ending += _event(call, choices=[], usage=_usage(call, say))
+        call.usage = _usage(call, say)
+        ending += _event(call, choices=[], usage=call.usage)
     return ending + b"data: [DONE]\n\n"
 
 

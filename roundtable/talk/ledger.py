@@ -1,0 +1,44 @@
+"""Takes the ledger's lines off what the leader said."""
+
+import re
+from collections.abc import Sequence
+
+from roundtable.talk.turns import Ledger, Turn
+
+_MOST_ENTRIES = 12
+_BULLET = r"\s*+(?:[-*•]|\d++[.、)])\s++"
+_LABELLED = re.compile(
+    rf"(?:{_BULLET})?[\s*_#【]*+(?:(?P<settled>settled|已定|已确定|已解决)|open|待定|未决|待解决)"
+    r"(?:[*_ ]*+[:：]|】)[\s*_]*+(?P<entry>.*)",
+    re.IGNORECASE,
+)
+_LISTED = re.compile(rf"{_BULLET}(?P<entry>.+)")
+_NOTHING = re.compile(r"\W*+(?:none|nothing|n/a|暂?无)?(?: yet)?\W*+", re.IGNORECASE)
+
+
+def split_ledger(text: str) -> tuple[str, Ledger | None]:
+    """An entry follows its label, or stands in a list under it."""
+    entries: dict[bool, list[str]] = {}
+    prose, listing = [], None
+    for line in text.split("\n"):
+        if labelled := _LABELLED.fullmatch(line):
+            kind = entries.setdefault(bool(labelled["settled"]), [])
+            kind.append(labelled["entry"])
+            listing = None if labelled["entry"] else kind
+        elif listing is not None and (listed := _LISTED.fullmatch(line)):
+            listing.append(listed["entry"])
+        else:
+            prose.append(line)
+            listing = None if line.strip() else listing
+    if not entries:
+        return text, None
+    return "\n".join(prose).strip(), Ledger(settled=_kept(entries.get(True, [])), open=_kept(entries.get(False, [])))
+
+
+def latest_ledger(turns: Sequence[Turn]) -> Ledger | None:
+    return next((turn.ledger for turn in reversed(turns) if turn.ledger), None)
+
+
+def _kept(entries: list[str]) -> tuple[str, ...]:
+    said = (entry.strip(" \t\r*_") for entry in entries if not _NOTHING.fullmatch(entry))
+    return tuple(dict.fromkeys(said))[:_MOST_ENTRIES]
