@@ -201,10 +201,14 @@ def swelling_pdf():
     return file.getvalue()
 
 
-@pytest.mark.parametrize("make", [swelling_docx, swelling_pdf])
-def test_a_file_that_unpacks_past_the_limit_is_refused(make):
+def swelling_csv():
+    return b"Name," + b"x" * 2**14 + b"\n" + b"a,1\n" * (MAX_UNPACKED_BYTES // 2**14)
+
+
+@pytest.mark.parametrize(("name", "make"), [("a", swelling_docx), ("a", swelling_pdf), ("a.csv", swelling_csv)])
+def test_a_file_that_unpacks_past_the_limit_is_refused(name, make):
     with pytest.raises(InvalidInput, match="200 MB") as refused:
-        isolation.read_apart("a", make())
+        isolation.read_apart(name, make())
     assert refused.value.code == "unpacks_too_large"
 
 

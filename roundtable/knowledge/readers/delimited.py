@@ -5,11 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from io import StringIO
-from itertools import islice
+from itertools import accumulate, islice
 
 from roundtable.knowledge.blocks import Block
+from roundtable.knowledge.refusals import refusal
 from roundtable.knowledge.tables import table_blocks
-from roundtable.limits import MAX_UPLOAD_BYTES
+from roundtable.limits import MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES
 
 _DELIMITERS = "\t;,|，"  # The earlier wins a tie: commas stand inside values more often than the others do.
 _NAMED_DELIMITER = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)  # Excel's convention.
@@ -20,8 +21,20 @@ _SAMPLE_ROWS = 100
 def blocks(text: str) -> Iterator[Block]:
     csv.field_size_limit(MAX_UPLOAD_BYTES)
     if named := _NAMED_DELIMITER.match(text):
-        return table_blocks(_rows(text[named.end() :], named[1]))
-    return table_blocks(_rows(text, max(_DELIMITERS, key=lambda each: _regularity(text[:_SAMPLE_CHARS], each))))
+        text, delimiter = text[named.end() :], named[1]
+    else:
+        delimiter = max(_DELIMITERS, key=lambda each: _regularity(text[:_SAMPLE_CHARS], each))
+    if _may_swell(text):  # Measuring is much quicker than cutting passages until the limit is met.
+        sizes = accumulate(len(block.text.encode()) for block in table_blocks(_rows(text, delimiter)))
+        if any(size > MAX_UNPACKED_BYTES for size in sizes):
+            raise refusal("unpacks_too_large")
+    return table_blocks(_rows(text, delimiter))
+
+
+def _may_swell(text: str) -> bool:
+    """Each row will carry the header, which is among the first lines."""
+    longest = max(map(len, text[:_SAMPLE_CHARS].encode().split(b"\n")[:_SAMPLE_ROWS]))
+    return len(text) + longest * text.count("\n") > MAX_UNPACKED_BYTES
 
 
 def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
