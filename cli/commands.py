@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cli.options import AsJson, Files, Token, Url
+from cli.options import AsJson, Files, MaxCost, MaxTokens, Token, Url
 from roundtable.errors import InvalidInput
 from roundtable.limits import MAX_CYCLES
 
@@ -21,8 +21,12 @@ def run(
     max_cycles: Annotated[
         int | None, typer.Option(min=1, max=MAX_CYCLES, metavar="N", help="Close the talk after this many cycles.")
     ] = None,
+    files: Files = None,
+    blind: Annotated[bool, typer.Option("--blind", help="In the first cycle, no seat sees another's turn.")] = False,
+    max_tokens: MaxTokens = None,
+    max_cost: MaxCost = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save the report here, not in outputs/; .md gives Markdown.")
+        Path | None, typer.Option(metavar="FILE", help="Save the report here: .html, .md, .docx or .json.")
     ] = None,
     as_json: AsJson = False,
     detach: Annotated[bool, typer.Option("--detach", help="Print the job's id and leave it running.")] = False,
@@ -31,10 +35,20 @@ def run(
 ) -> None:
     """Hold a roundtable, show it live, and save the report."""
     from cli import run as running
-    from cli.order import Order, split_seats
+    from cli.order import Order, budget_of, split_seats
     from cli.terminal import can_ask
 
-    order = Order(intent, split_seats(seats), chain or None, model or None, max_cycles, allow_questions=can_ask())
+    order = Order(
+        intent,
+        split_seats(seats),
+        chain or None,
+        model or None,
+        max_cycles,
+        allow_questions=can_ask(),
+        files=tuple(files or ()),
+        blind_opening=blind,
+        budget=budget_of(max_tokens, max_cost),
+    )
     if detach and out:
         raise InvalidInput("--detach saves no report. Give --out to `roundtable jobs report` once the job is done.")
     if detach:

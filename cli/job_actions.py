@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from rich.text import Text
 
@@ -75,7 +76,12 @@ class JobActions:
         self._finish(self._jobs.cancel(self._jobs.find(job_id)), "The job is cancelled.")
 
     def retry(self, job_id: str, model: str | None) -> None:
-        job = self._jobs.retry(self._jobs.find(job_id), model)
+        self._started(self._jobs.retry(self._jobs.find(job_id), model))
+
+    def fork(self, job_id: str, what_if: dict[str, Any]) -> None:
+        self._started(self._jobs.fork(self._jobs.find(job_id), what_if))
+
+    def _started(self, job: Job) -> None:
         self._finish(job, job.id)
         if self._connection.temporary:
             note("This service stops when its `run` ends. Unless you watch the job, it then waits for the next start.")

@@ -79,6 +79,9 @@ class JobApi:
     def retry(self, job: Job, model: str | None) -> Job:
         return self._client.fetch(Job, "POST", f"{_JOBS}/{job.id}/retry", json={"model": model})
 
+    def fork(self, job: Job, what_if: dict[str, Any]) -> Job:
+        return self._client.fetch(Job, "POST", f"{_JOBS}/{job.id}/fork", json=what_if)
+
     def report(self, job: Job, suffix: str) -> bytes:
         path = f"{_JOBS}/{job.id}/report"
         return patiently(lambda: self._client.request("GET", path, params={"format": suffix})).content

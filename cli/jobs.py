@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from cli.options import AsJson, Token, Url
+from cli.options import AsJson, MaxCost, MaxTokens, Token, Url
 
 app = typer.Typer(help="List, watch and steer the jobs of a running service.", no_args_is_help=True)
 
@@ -111,11 +111,35 @@ def retry(
 
 
 @app.command()
+def fork(
+    job_id: JobId,
+    after: Annotated[int, typer.Option(min=0, metavar="TURN", help="The last turn to keep; `jobs show` numbers them.")],
+    message: Annotated[str | None, typer.Option(metavar="TEXT", help="What you would have said there.")] = None,
+    seats: Annotated[str, typer.Option(metavar="A,B", help="Go on with these seats instead.")] = "",
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="Go on with this model instead.")] = None,
+    max_tokens: MaxTokens = None,
+    max_cost: MaxCost = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """What if: go on from one of a job's turns as a new job, and leave the original as it is."""
+    from cli.job_actions import job_actions
+    from cli.order import budget_of, split_seats
+
+    budget = budget_of(max_tokens, max_cost)
+    what_if = {"afterTurn": after, "message": message, "selectedAgents": split_seats(seats), "model": model}
+    with job_actions(url, token, as_json=as_json) as actions:
+        actions.fork(job_id, what_if | {"budget": budget and budget.model_dump()})
+
+
+@app.command()
 def report(
     job_id: JobId,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Save it here, not in outputs/.")] = None,
     suffix: Annotated[
-        Literal["html", "md"] | None, typer.Option("--format", help="By default html, or md if --out ends in .md.")
+        Literal["html", "md", "docx", "json"] | None,
+        typer.Option("--format", help="By default the one that --out ends in, else html."),
     ] = None,
     as_json: AsJson = False,
     url: Url = None,

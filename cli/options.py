@@ -19,3 +19,7 @@ Files = Annotated[
     list[Path] | None,
     typer.Option("--file", metavar="F", help="Add this document to your knowledge base and use it. May be repeated."),
 ]
+MaxTokens = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Close the talk in time to stay within this many tokens.")
+]
+MaxCost = Annotated[float | None, typer.Option(metavar="USD", help="The same, in US dollars.")]

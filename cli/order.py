@@ -1,8 +1,10 @@
 """What `run` was asked for, and the checks that need no service."""
 
+import math
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from roundtable.agents.chains import Chain, builtin_chains
@@ -10,6 +12,7 @@ from roundtable.errors import ConfigError, InvalidInput, NotFound
 from roundtable.models import local
 from roundtable.models.catalog import ModelSpec, load_catalog
 from roundtable.settings import Settings
+from roundtable.talk.budget import Budget
 from roundtable.talk.seating import Wishes, set_table
 from roundtable.viewer import LOCAL_USER
 
@@ -22,12 +25,17 @@ class Order:
     model: str | None = None
     max_cycles: int | None = None
     allow_questions: bool = False
+    files: tuple[Path, ...] = ()
+    blind_opening: bool = False
+    budget: Budget | None = None
 
     def __post_init__(self) -> None:
         if not self.intent.strip():
             raise InvalidInput("The intent is empty. Say what you want to decide.")
         if re.search(r"[\ud800-\udfff]", self.intent):
             raise InvalidInput("The intent holds bytes that are not text in this terminal's encoding.")
+        if missing := next((path for path in self.files if not path.is_file()), None):
+            raise InvalidInput(f"There is no file {missing}.")
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -37,7 +45,15 @@ class Order:
             "model": self.model,
             "maxCycles": self.max_cycles,
             "allowQuestions": self.allow_questions,
+            "blindOpening": self.blind_opening,
+            "budget": self.budget and self.budget.model_dump(),
         }
+
+
+def budget_of(max_tokens: int | None, max_cost: float | None) -> Budget | None:
+    if max_cost is not None and not 0 < max_cost < math.inf:
+        raise InvalidInput("--max-cost is a number of US dollars above 0.")
+    return Budget(max_tokens=max_tokens, max_cost_usd=max_cost) if max_tokens or max_cost else None
 
 
 def split_seats(written: str) -> tuple[str, ...]:
@@ -52,6 +68,7 @@ def get_ready(settings: Settings, order: Order) -> None:
         mode="chain" if order.chain else "recommend",
         chain=_chain_seats(settings, order.chain, has_seats=bool(order.seats)) if order.chain else (),
         model=order.model,
+        budget=order.budget,
     )
     if any(model.local for model in _checked_models(settings, wishes)):
         local.prepare(settings)

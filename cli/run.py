@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 from cli.connecting import Connection, connected
 from cli.discovery import running_service
 from cli.job_api import JobApi, short_id
+from cli.kb_api import upload_if_new
 from cli.order import Order, get_ready
 from cli.report_file import ReportFile
 from cli.signals import interrupt_on_signals
@@ -59,7 +61,7 @@ def detach(order: Order, url: str | None, token: str | None, *, as_json: bool) -
         raise InvalidInput("--detach needs a service that lasts. Start one with `roundtable up`, or give --url.")
     with connected(url, token) as connection:
         is_small = _is_small(connection, order)
-        job = JobApi(connection.client).start(order.as_json(), str(uuid4()))
+        job = JobApi(connection.client).start(_with_documents(connection, order), str(uuid4()))
         _warn_if(is_small)
         note(f"Watch it: {connection.command(f'jobs watch {short_id(job)}')}", "dim")
     if as_json:
@@ -68,13 +70,17 @@ def detach(order: Order, url: str | None, token: str | None, *, as_json: bool) -
         say(stdout(), job.id)
 
 
+def _with_documents(connection: Connection, order: Order) -> dict[str, Any]:
+    return order.as_json() | {"documentIds": [upload_if_new(connection.client, path).id for path in order.files]}
+
+
 @contextmanager
 def _started(connection: Connection, order: Order) -> Iterator[Job]:
-    jobs, key = JobApi(connection.client), str(uuid4())
+    jobs, key, asked = JobApi(connection.client), str(uuid4()), _with_documents(connection, order)
     try:
-        job = jobs.start(order.as_json(), key)
+        job = jobs.start(asked, key)
     except KeyboardInterrupt:
-        _leave(connection, jobs.start(order.as_json(), key))  # The first request may have made the job.
+        _leave(connection, jobs.start(asked, key))  # The first request may have made the job.
         raise
     try:
         yield job

@@ -1,10 +1,14 @@
 """Prints a job's finished turns, its question, and how it stands."""
 
+from typing import Any
+
 from rich.console import Console
 from rich.text import Text
 
 from cli.terminal import clean, one_line, say
 from cli.words import words_for
+from roundtable.agents.agent import WRITER_ID
+from roundtable.models.calls import Usage
 from roundtable.views import Bubble, Job
 
 _ROLE_STYLES = {"leader": "bold magenta", "seat": "bold cyan", "user": "bold"}
@@ -21,11 +25,18 @@ def print_heading(console: Console, job: Job) -> None:
 def print_turn(console: Console, job: Job, bubble: Bubble) -> None:
     words = words_for(job)
     cycle = words["cycle_of"].format(bubble.cycle, job.max_cycles)
-    speaker = Text.assemble((one_line(bubble.name), _ROLE_STYLES[bubble.role]), (f"  {cycle}", "dim"))
+    speaker = Text.assemble((one_line(bubble.name), _ROLE_STYLES[bubble.role]), (f"  {cycle} · #{bubble.turn}", "dim"))
     console.print(speaker, soft_wrap=True)
     if bubble.task:
         say(console, f"{words['task']}{words['colon']}{one_line(bubble.task)}", "dim")
     _print_prose(console, bubble.content)
+    for source in bubble.sources or ():
+        if source.cited:
+            say(console, one_line(f"[{source.number}] {source.label} {source.url or ''}"), "dim")
+    if ledger := bubble.ledger:
+        for kind, entries in (("ledger_settled", ledger.settled), ("ledger_open", ledger.open)):
+            for entry in entries:
+                say(console, f"{words[kind]}{words['colon']}{one_line(entry)}", "dim")
     if bubble.truncated:
         say(console, words["truncated"], "yellow")
     if position := bubble.position:
@@ -54,9 +65,16 @@ def print_standing(console: Console, job: Job) -> None:
         say(console, job.error, "red")
     if job.step3 and job.step3.degraded:
         say(console, f"The report is degraded. {words['degraded']}", "yellow")
-    usage = job.usage
+    say(console, _spent(job.usage, words))
+    names = {job.coordinator_name: words["the_leader"], WRITER_ID: words["the_writer"]}
+    names |= {node.agent_id: node.name for node in job.dispatch_chain}
+    for agent_id, usage in job.usage_by_agent.items():
+        say(console, f"  {one_line(names.get(agent_id, agent_id))} · {_spent(usage, words)}", "dim")
+
+
+def _spent(usage: Usage, words: dict[str, Any]) -> str:
     cost = words["unpriced"] if usage.cost_usd is None else words["priced"].format(usage.cost_usd)
-    say(console, f"{words['tokens'].format(usage.prompt_tokens, usage.completion_tokens)} {cost}")
+    return f"{words['tokens'].format(usage.prompt_tokens, usage.completion_tokens)} {cost}"
 
 
 def _print_prose(console: Console, prose: str) -> None:

@@ -25,6 +25,10 @@ _WORDS: dict[Language, dict[str, Any]] = {
         "priced": "Cost: ${:.4f}.",
         "unpriced": "Cost: not known.",
         "saved": "Report: {}",
+        "the_leader": "Leader",
+        "the_writer": "Report",
+        "ledger_settled": "Settled",
+        "ledger_open": "Open",
     },
     "zh": {
         "cycle_of": "第 {}/{} 轮",
@@ -44,6 +48,10 @@ _WORDS: dict[Language, dict[str, Any]] = {
         "priced": "费用：${:.4f}。",
         "unpriced": "费用：未知。",
         "saved": "报告：{}",
+        "the_leader": "总控",
+        "the_writer": "报告",
+        "ledger_settled": "已定",
+        "ledger_open": "待定",
     },
 }
 

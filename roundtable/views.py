@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Literal
 
+from pydantic import Field
+
 from roundtable.agents.agent import AvatarType
 from roundtable.models.calls import Usage
 from roundtable.record import Record, left_out_if_empty
@@ -109,7 +111,7 @@ class Job(Record):
     last_event_id: int
     step3: Step3 | None
     usage: Usage
-    usage_by_agent: dict[str, Usage]
+    usage_by_agent: dict[str, Usage] = Field(default_factory=dict)
     document_ids: tuple[str, ...] = ()
     blind_opening: bool = False
     budget: Budget | None = None

@@ -22,6 +22,7 @@ BODIES = {
     "create_chain": {"title": "My own", "seats": ["legal"]},
     "start_job": {"intent": "My own", "selectedAgents": SEATS},
     "send_message": {"content": "Mine now"},
+    "fork_job": {"afterTurn": 0},
     "take_in": {"message": "Mine now"},
     "add_model": {"name": "mine", "model": "openai/mine"},
     "test_model": {"name": "openai/scripted"},

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from api.web import BUILT
 from tests.support.browser import chromium, local_page
+from tests.support.clients import DOCUMENTS
 from tests.support.cluster import ApiProcess
 from tests.support.processes import environment_for, free_port, run
 from tests.web.app import App
@@ -36,6 +37,13 @@ def visit(browser, service):
 
         yield open_app
     assert (faults, [address for each in outsides for address in each]) == ([], [])
+
+
+@pytest.fixture
+def no_documents_left(api):
+    yield
+    for document in api.ok("GET", DOCUMENTS):
+        api.ok("DELETE", f"{DOCUMENTS}/{document['id']}")
 
 
 @pytest.fixture

@@ -6,20 +6,13 @@ from uuid import uuid4
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.clients import DOCUMENTS
 from tests.support.documents import pdf, scanned_pdf
 from tests.support.provider import Fail, Say
 from tests.support.routers import Routing, plain_answer, using
 from tests.support.waiting import until
 
 
-@pytest.fixture(autouse=True)
-def no_documents_left(api):
-    yield
-    for document in api.ok("GET", DOCUMENTS):
-        api.ok("DELETE", f"{DOCUMENTS}/{document['id']}")
-
-
+@pytest.mark.usefixtures("no_documents_left")
 def test_a_document_is_added_searched_cited_and_deleted(visit, provider):
     app = visit("/knowledge")
     app.choose_files({"扫描件.pdf": scanned_pdf(), "员工手册.pdf": pdf("公司简介", "员工每年享有年假二十七天。")})

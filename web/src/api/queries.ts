@@ -56,21 +56,13 @@ export function useJob(id: string) {
   return useQuery({ queryKey: ["job", id], queryFn: () => ok(api.GET("/api/roundtable-jobs/{job_id}", ofJob(id))) });
 }
 
-/** What the whole talk has cost: a retry is a new job, on the same threads. An unknown price makes the cost null. */
-export function useSpending(job: Job) {
+/** The jobs of the whole talk: a retry is a new job, on the same threads. */
+export function useTries(job: Job): Job[] {
   const query = { draftId: job.draftId, status: "all" as const };
   const queryFn = () => ok(api.GET("/api/roundtable-jobs", { params: { query } }));
   const all = useQuery({ queryKey: ["earlier jobs", job.id], queryFn, staleTime: Number.POSITIVE_INFINITY }).data ?? [];
   const thread = (each: Job) => each.threadIds[each.coordinatorName];
-  const usages = [job, ...all.filter((each) => each.id !== job.id && thread(each) === thread(job))]
-    .map((each) => each.usage)
-    .filter((usage) => usage.promptTokens + usage.completionTokens > 0);
-  return {
-    tokens: usages.reduce((sum, usage) => sum + usage.promptTokens + usage.completionTokens, 0),
-    cost: usages.some((usage) => usage.costUsd === null)
-      ? null
-      : usages.reduce((sum, usage) => sum + (usage.costUsd ?? 0), 0),
-  };
+  return [...all.filter((each) => each.id !== job.id && thread(each) === thread(job)).toReversed(), job];
 }
 
 /** Keyed by how many have been read, so that a message is never shown both as waiting and as a turn. */

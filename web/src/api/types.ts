@@ -13,6 +13,7 @@ export type DraftSummary = Schemas["DraftSummary"];
 export type Hit = Schemas["Hit"];
 export type Intake = Schemas["Intake"];
 export type Job = Schemas["Job"];
+export type Ledger = Schemas["Ledger"];
 export type Model = Schemas["ModelView"];
 export type Phase = Job["phase"];
 export type Position = Schemas["Position"];
@@ -23,6 +24,7 @@ export type Step3 = Schemas["Step3"];
 export type StopReason = NonNullable<Job["stopReason"]>;
 export type Thread = Schemas["Thread"];
 export type ThreadMessage = Schemas["ThreadMessage"];
+export type Usage = Schemas["Usage"];
 export type JobEvent = Schemas[Extract<keyof Schemas, `${string}Event`>];
 
 export function isLive(status: Status | null | undefined): boolean {

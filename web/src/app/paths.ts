@@ -5,3 +5,5 @@ export const draftPath = (id: string, step: Step) => `/drafts/${encodeURICompone
 export const threadPath = (id: string) => `/ask/${encodeURIComponent(id)}`;
 
 export const documentUrl = (id: string) => `/api/knowledge/documents/${encodeURIComponent(id)}/file`;
+
+export const comparisonPath = (id: string) => `/drafts/${encodeURIComponent(id)}/compare`;

@@ -5,6 +5,8 @@ import { useDraft, useRecentDrafts } from "../api/queries";
 import { NotFound } from "../app/NotFound";
 import { draftPath, type Step } from "../app/paths";
 import { usePageTitle } from "../app/title";
+import { Comparison } from "../fork/Comparison";
+import { ForkNotice } from "../fork/ForkNotice";
 import { IntentStep } from "../intent/IntentStep";
 import { ReportStep } from "../report/ReportStep";
 import { TableStep } from "../table/TableStep";
@@ -46,10 +48,18 @@ function DraftPage({ draftId, step: written, onMade }: Props & { onMade: (id: st
 
   if (hasCode(query.error, "not_found")) return <NotFound />;
   if (draftId && !draft) return <Awaited query={query} />;
+  if (written === "compare" && draft?.forkedFrom) {
+    return (
+      <div className="mx-auto w-full max-w-6xl px-4 pt-6 sm:px-6 sm:pt-10">
+        <Comparison draft={draft} origin={draft.forkedFrom} />
+      </div>
+    );
+  }
   if (!step) return draft && <Redirect to={draftPath(draft.id, stepReached(draft))} replace />;
   return (
     <div className="mx-auto flex w-full max-w-6xl flex-1 flex-col px-4 sm:px-6">
       <Stepper draft={draft} step={step} />
+      {step > 1 && draft && <ForkNotice draft={draft} />}
       {step === 1 && <IntentStep draft={draft} onMade={onMade} />}
       {step === 2 && draft && <TableStep draft={draft} />}
       {step === 3 && draft && <ReportStep draft={draft} />}

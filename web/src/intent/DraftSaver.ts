@@ -62,10 +62,10 @@ export class DraftSaver {
     return this.id as string;
   }
 
-  private store(plan: Plan): Promise<Draft> {
+  private store({ documentIds, ...plan }: Plan): Promise<Draft> {
     // Other clients' keys stay. The service keeps `intake` itself, and has the newest.
     const { intake: _, ...others } = queryClient.getQueryData<Draft>(["draft", this.id])?.step1 ?? {};
-    const body = { step1: { ...others, ...plan } };
+    const body = { step1: { ...others, ...plan }, documentIds };
     const options = { body, keepalive: JSON.stringify(body).length < KEEPALIVE_CHARACTERS };
     return this.id
       ? ok(api.PATCH("/api/roundtable-drafts/{draft_id}", { ...ofDraft(this.id), ...options }))

@@ -14,7 +14,10 @@ import { SpeakingOrder } from "../seats/SpeakingOrder";
 import { Button } from "../ui/Button";
 import { Chip, Field, isSendable, LengthWarning, Segmented, TextArea } from "../ui/fields";
 import { ErrorNotice, Notice } from "../ui/Notice";
+import { Attachments, useAttachedIds } from "./Attachments";
+import { budgetOf } from "./plan";
 import { SeatGrid } from "./SeatGrid";
+import { Terms } from "./Terms";
 import type { Planning } from "./usePlan";
 
 /** The second half of Step 1: who sits at the table, in what order, and on which model. */
@@ -53,7 +56,9 @@ export function Seating({ planning, draft, intake }: { planning: Planning; draft
         )}
       </Field>
       <LengthWarning text={brief} />
+      <Attachments planning={planning} />
       <Seats planning={planning} intake={intake} />
+      <Terms planning={planning} />
       {isSmall && (
         <Notice tone="warn">
           {words.smallModel}{" "}
@@ -83,7 +88,7 @@ export function Seating({ planning, draft, intake }: { planning: Planning; draft
             look="primary"
             icon={Play}
             busy={start.isPending}
-            disabled={!isSendable(brief)}
+            disabled={!isSendable(brief) || planning.isUploading || budgetOf(plan) === undefined}
             onClick={() => start.mutate()}
           >
             {draft?.jobId ? words.startAgain : words.start}
@@ -147,12 +152,13 @@ function useStart({ plan, saver }: Planning, draft: Draft | undefined) {
   const seating =
     plan.mode === "chain"
       ? { chain: { id: stored?.id, title: stored?.title, seats: plan.seats } }
-      : { selectedAgents: [...new Set(shown)] };
+      : { selectedAgents: [...new Set(shown)], blindOpening: plan.blindOpening };
+  const terms = { documentIds: useAttachedIds(plan), budget: budgetOf(plan), model: plan.model };
   return useMutation({
     async mutationFn() {
       const draftId = await saver.saveNow();
       const intent = plan.brief ?? plan.intent;
-      const body = { ...seating, intent, draftId, model: plan.model, orchestrationMode: plan.mode, attended: true };
+      const body = { ...seating, ...terms, intent, draftId, orchestrationMode: plan.mode, attended: true };
       // Every tab that shows this state of the draft has the same key, and so starts the same job.
       const header = { "idempotency-key": `${draftId}:${draft?.jobId ?? "first"}` };
       await ok(api.POST("/api/roundtable-jobs", { body, params: { header } })).catch(joinRunningJob);

@@ -9,13 +9,15 @@ import { useWords } from "../i18n";
 import { Button } from "../ui/Button";
 import { isSendable, LengthWarning, TextArea } from "../ui/fields";
 import { ErrorNotice } from "../ui/Notice";
+import { Attachments } from "./Attachments";
 import type { Round } from "./plan";
 import { Questions } from "./Questions";
 import { chosenSample, Samples } from "./Samples";
 import type { Planning } from "./usePlan";
 
 /** The first half of Step 1: the user's own words, and the intake's questions about them. */
-export function Writing({ planning: { plan, edit, saver }, rounds }: { planning: Planning; rounds: Round[] }) {
+export function Writing({ planning, rounds }: { planning: Planning; rounds: Round[] }) {
+  const { plan, edit, saver } = planning;
   const words = useWords().intent;
   const isHistoryEmpty = useRecentDrafts().data?.length === 0;
   const last = rounds.at(-1);
@@ -103,6 +105,7 @@ export function Writing({ planning: { plan, edit, saver }, rounds }: { planning:
         />
       )}
       <ErrorNotice error={intake.error} />
+      <Attachments planning={planning} />
       {isHistoryEmpty && !plan.intent && (
         <section className="pt-3">
           <h2 className="eyebrow mb-1 px-3">{words.samplesTitle}</h2>

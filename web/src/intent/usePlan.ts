@@ -5,13 +5,17 @@ import { type Plan, planOf } from "./plan";
 
 export interface Planning {
   plan: Plan;
-  edit: (change: Partial<Plan>) => void;
+  edit: (change: Partial<Plan> | ((plan: Plan) => Partial<Plan>)) => void;
+  /** A talk that began now would lack the file. */
+  isUploading: boolean;
+  setUploading: (isUploading: boolean) => void;
   saver: DraftSaver;
 }
 
 export function usePlan(draft: Draft | undefined, onMade: (id: string) => void): Planning {
   const [plan, setPlan] = useState(() => planOf(draft));
   const [saver] = useState(() => new DraftSaver(draft?.id));
+  const [isUploading, setUploading] = useState(false);
   const latest = useRef(plan);
 
   // What another tab has saved is taken up, unless there are edits here that it would undo.
@@ -42,10 +46,10 @@ export function usePlan(draft: Draft | undefined, onMade: (id: string) => void):
     };
   }, [saver]);
 
-  function edit(change: Partial<Plan>) {
-    latest.current = { ...latest.current, ...change };
+  const edit: Planning["edit"] = (change) => {
+    latest.current = { ...latest.current, ...(typeof change === "function" ? change(latest.current) : change) };
     setPlan(latest.current);
     saver.saveSoon(latest.current);
-  }
-  return { plan, edit, saver };
+  };
+  return { plan, edit, saver, isUploading, setUploading };
 }

@@ -1,7 +1,8 @@
 import { ArrowDown } from "lucide-react";
-import { useMemo, useRef } from "react";
+import { useMemo, useRef, useState } from "react";
 import { useJob, useUnreadMessages } from "../api/queries";
-import { isLive, type Job, type Status } from "../api/types";
+import { type Bubble, isLive, type Job, type Status } from "../api/types";
+import { ForkDialog } from "../fork/ForkDialog";
 import { useWords } from "../i18n";
 import { ConnectionNotice } from "../live/ConnectionNotice";
 import { spokenSoFar, type Talk } from "../live/talk";
@@ -36,6 +37,7 @@ function Table({ talk, job, title }: { talk: Talk & { status: Status }; job: Job
   const cast = useCast(talk.nodes);
   const content = useRef<HTMLDivElement>(null);
   const { isFollowing, follow } = useFollowing(content);
+  const [forkAfter, setForkAfter] = useState<Bubble>();
   const { bubbles, question } = talk;
   // While it is being asked, a question stands in its card and not in a bubble too.
   const shown = useMemo(
@@ -45,10 +47,11 @@ function Table({ talk, job, title }: { talk: Talk & { status: Status }; job: Job
   return (
     <div className="flex flex-1 flex-col gap-x-8 lg:grid lg:grid-cols-[minmax(0,1fr)_18rem]">
       <Standing talk={talk} job={job} cast={cast} title={title} />
+      {forkAfter && <ForkDialog job={job} after={forkAfter} onClose={() => setForkAfter(undefined)} />}
       <div ref={content} className="flex flex-1 flex-col max-lg:pt-4">
         <section aria-label={table.transcript} className="flex-1 space-y-6 pb-6">
           <TableHeading title={title} intent={job.intent} />
-          <Transcript bubbles={shown} cast={cast} jobId={job.id} />
+          <Transcript bubbles={shown} cast={cast} jobId={job.id} onFork={setForkAfter} />
           {talk.status === "running" && <Speaker talk={talk} cast={cast} leaderId={job.coordinatorName} />}
           {talk.status !== "done" && <Unread jobId={job.id} talk={talk} />}
           {question && <QuestionCard key={question.questionId} jobId={job.id} question={question} />}

@@ -1,20 +1,18 @@
 import clsx from "clsx";
 import { Workflow } from "lucide-react";
-import { useSpending } from "../api/queries";
 import type { Job } from "../api/types";
 import { openChain } from "../chain/ChainDialog";
 import { useWords } from "../i18n";
-import { dollars } from "../lib/format";
 import type { Talk } from "../live/talk";
 import { Avatar } from "../seats/Avatar";
 import { Button, IconButton } from "../ui/Button";
 import type { Cast } from "./cast";
+import { Spending } from "./Spending";
 import { StanceBadge } from "./TurnView";
 
 /** Beside the talk on a wide screen, and a strip above it on a narrow one. */
 export function Standing({ talk, job, cast, title }: { talk: Talk; job: Job; cast: Cast; title: string }) {
-  const { table, locale } = useWords();
-  const { tokens, cost } = useSpending(job);
+  const { table } = useWords();
   const showChain = () => openChain({ draftId: job.draftId, jobId: job.id, title });
   return (
     <aside
@@ -65,23 +63,11 @@ export function Standing({ talk, job, cast, title }: { talk: Talk; job: Job; cas
             );
           })}
         </ul>
-        <dl className="flex gap-x-4 gap-y-1 text-[13px] lg:mt-4 lg:flex-col lg:border-t lg:pt-3">
-          <Figure name={table.tokens} value={tokens.toLocaleString(locale)} />
-          <Figure name={table.cost} value={cost === null ? table.unknownCost : dollars(cost)} />
-        </dl>
+        <Spending job={job} cast={cast} />
       </div>
       <Button icon={Workflow} onClick={showChain} className="mt-4 max-lg:hidden">
         {table.chain}
       </Button>
     </aside>
-  );
-}
-
-function Figure({ name, value }: { name: string; value: string }) {
-  return (
-    <div className="flex justify-between gap-2">
-      <dt className="text-muted">{name}</dt>
-      <dd className="tabular-nums">{value}</dd>
-    </div>
   );
 }

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { CornerDownRight } from "lucide-react";
+import { CornerDownRight, GitFork } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { Bubble, Position } from "../api/types";
 import { useWords } from "../i18n";
@@ -7,10 +7,12 @@ import { Avatar } from "../seats/Avatar";
 import { LOOKS, type Look, tint } from "../seats/looks";
 import { Citable } from "../sources/citations";
 import { FileList, SourceList } from "../sources/Evidence";
+import { IconButton } from "../ui/Button";
 import { Folded } from "../ui/Folded";
 import { GrowingMarkdown, Markdown } from "../ui/Markdown";
 import { Badge, Notice, type Tone } from "../ui/Notice";
 import type { Cast } from "./cast";
+import { LedgerView } from "./LedgerView";
 
 const STANCE_TONES: Record<Position["stance"], Tone> = { agree: "good", reserve: "warn", object: "bad" };
 
@@ -23,14 +25,30 @@ interface FinishedProps {
   cast: Cast;
   /** A job takes its files with it when it is cleaned up. */
   jobId?: string;
+  onFork?: (after: Bubble) => void;
 }
 
-export const FinishedTurn = memo(function FinishedTurn({ bubble, cast, jobId }: FinishedProps) {
-  const { table } = useWords();
-  if (bubble.role === "user") return <UserWords text={bubble.content} turn={bubble.turn} />;
+export const FinishedTurn = memo(function FinishedTurn({ bubble, cast, jobId, onFork }: FinishedProps) {
+  const { table, fork } = useWords();
+  const action = onFork && (
+    <IconButton
+      icon={GitFork}
+      label={fork.from(bubble.turn)}
+      onClick={() => onFork(bubble)}
+      className="-my-1 ml-auto"
+    />
+  );
+  if (bubble.role === "user") {
+    return (
+      <div className="flex items-center gap-1 *:last:ml-0">
+        {action ?? <span className="ml-auto" />}
+        <UserWords text={bubble.content} turn={bubble.turn} />
+      </div>
+    );
+  }
   const look = bubble.role === "leader" ? LOOKS.leader : cast(bubble.agentId);
   return (
-    <Turn look={look} name={bubble.name} task={bubble.task} turn={bubble.turn}>
+    <Turn look={look} name={bubble.name} task={bubble.task} turn={bubble.turn} action={action}>
       {bubble.reasoning && (
         <Folded label={table.reasoning}>
           <p className="whitespace-pre-wrap">{bubble.reasoning}</p>
@@ -51,6 +69,11 @@ export const FinishedTurn = memo(function FinishedTurn({ bubble, cast, jobId }: 
             </span>
           ))}
         </p>
+      )}
+      {bubble.ledger && (
+        <div className="border-t pt-2.5 has-[ul:empty]:hidden">
+          <LedgerView ledger={bubble.ledger} />
+        </div>
       )}
       {bubble.truncated && <Notice tone="warn">{table.truncated}</Notice>}
       {bubble.position && (
@@ -93,10 +116,11 @@ interface TurnProps {
   task?: string | null;
   /** A turn has no number while it is being spoken. */
   turn?: number;
+  action?: ReactNode;
   children: ReactNode;
 }
 
-function Turn({ look, name, task, turn, children }: TurnProps) {
+function Turn({ look, name, task, turn, action, children }: TurnProps) {
   const { table } = useWords();
   const isLive = turn === undefined;
   return (
@@ -105,6 +129,7 @@ function Turn({ look, name, task, turn, children }: TurnProps) {
         <Avatar {...look} size={30} lit={isLive} />
         <span className="truncate font-semibold text-(--seat)">{name}</span>
         {isLive && <span className="size-1.5 flex-none animate-breathe rounded-full bg-(--seat)" />}
+        {action}
       </div>
       <div className={clsx("card space-y-2.5 rounded-tl-md px-4 py-3.5 sm:ml-10 sm:px-5", isLive && "border-(--seat)")}>
         {task && (

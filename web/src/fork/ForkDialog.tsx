@@ -1,0 +1,72 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { useLocation } from "wouter";
+import { api, ofJob, ok } from "../api/client";
+import { refresh, useBench } from "../api/queries";
+import { SHOWN_INLINE } from "../api/queryClient";
+import type { Bubble, Job } from "../api/types";
+import { draftPath } from "../app/paths";
+import { useWords } from "../i18n";
+import { ModelSelect } from "../seats/ModelSelect";
+import { FormDialog } from "../ui/Dialog";
+import { Chip, Field, LengthWarning, TextArea } from "../ui/fields";
+
+export function ForkDialog({ job, after, onClose }: { job: Job; after: Bubble; onClose: () => void }) {
+  const { fork, intent, table } = useWords();
+  const [, navigate] = useLocation();
+  const seated = job.dispatchChain.map(({ agentId }) => agentId);
+  const [message, setMessage] = useState("");
+  const [seats, setSeats] = useState(seated);
+  const [model, setModel] = useState<string | null>(null);
+  const names = new Map([
+    ...job.dispatchChain.map(({ agentId, name }) => [agentId, name] as const),
+    ...useBench().flatMap(({ id, name }) => (seated.includes(id) ? [] : [[id, name] as const])),
+  ]);
+  const submission = useMutation({
+    async mutationFn() {
+      const selectedAgents = `${seats}` === `${seated}` ? null : seats;
+      const body = { afterTurn: after.turn, message: message.trim() || null, selectedAgents, model, attended: true };
+      const made = await ok(api.POST("/api/roundtable-jobs/{job_id}/fork", { ...ofJob(job.id), body }));
+      navigate(draftPath(made.draftId, 2));
+      void refresh("drafts");
+    },
+    meta: SHOWN_INLINE,
+  });
+  const toggle = (id: string) => setSeats(seats.includes(id) ? seats.filter((each) => each !== id) : [...seats, id]);
+  return (
+    <FormDialog
+      title={fork.title}
+      subtitle={fork.lead(after.turn)}
+      action={fork.start}
+      incomplete={!seats.length}
+      {...{ submission, onClose }}
+    >
+      <Field label={fork.message}>
+        {(control) => (
+          <TextArea
+            {...control}
+            rows={3}
+            placeholder={fork.placeholder}
+            value={message}
+            onChange={setMessage}
+            className="field max-h-60"
+          />
+        )}
+      </Field>
+      <LengthWarning text={message} />
+      <fieldset className="min-w-0">
+        <legend className="mb-1.5 font-medium text-sm">{intent.seats}</legend>
+        <div className="flex flex-wrap gap-2">
+          {[...names].map(([id, name]) => (
+            <Chip key={id} aria-pressed={seats.includes(id)} onClick={() => toggle(id)}>
+              {name}
+            </Chip>
+          ))}
+        </div>
+      </fieldset>
+      <Field label={intent.model}>
+        {(control) => <ModelSelect {...control} value={model} unset={table.sameModel} onChange={setModel} />}
+      </Field>
+    </FormDialog>
+  );
+}
