@@ -1,0 +1,1 @@
+"""Whether a roundtable answers better than one call, and whether the intake asks when it should."""
