@@ -16,6 +16,7 @@ from roundtable.views import Job
 _FOLDER = Path("outputs")
 _PLAIN_NAME = re.compile(r"(\w[\w -]{0,60})\.html")
 _USUAL_STEM = "plan-overview"
+_FORMATS = {".md": "md", ".markdown": "md", ".docx": "docx", ".json": "json"}
 
 
 class ReportFile:
@@ -23,7 +24,7 @@ class ReportFile:
 
     def __init__(self, out: Path | None, suffix: str | None = None) -> None:
         self._out = out and out.expanduser()
-        self._suffix = suffix or ("md" if out and out.suffix.lower() == ".md" else "html")
+        self._suffix = suffix or _FORMATS.get(out.suffix.lower() if out else "", "html")
         self._made_at = time.time()
         with self._writing():
             _try_writing(self._out or _FOLDER / f"{_USUAL_STEM}.{self._suffix}")

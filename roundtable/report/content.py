@@ -3,6 +3,7 @@
 from typing import Literal
 
 from roundtable.record import Record
+from roundtable.report.visuals import Chart, Comparison, Milestone
 
 Level = Literal["low", "medium", "high"]
 
@@ -45,3 +46,6 @@ class Content(Record):
     assumptions: tuple[str, ...] = ()
     open_questions: tuple[str, ...] = ()
     gists: tuple[Gist, ...] = ()
+    comparisons: tuple[Comparison, ...] = ()
+    charts: tuple[Chart, ...] = ()
+    timeline: tuple[Milestone, ...] = ()

@@ -1,15 +1,21 @@
 """The report as one self-contained page."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import nh3
 from markdown_it.common.utils import escapeHtml
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from roundtable.report.prose import clip, parser, plain_text
+from roundtable.report.drawing.charts import draw_chart
+from roundtable.report.drawing.matrix import draw_matrix
+from roundtable.report.drawing.timeline import draw_timeline
+from roundtable.report.evidence.marking import NO_MARKS, Marks
+from roundtable.report.prose import clip, parse, parser, plain_text, printable
+from roundtable.report.references import Link, References
 from roundtable.report.report import Report
-from roundtable.report.tables import tables_of
+from roundtable.report.tables import risk_matrix, tables_of
 from roundtable.report.templating import environment
 from roundtable.report.words import words_in
 
@@ -18,12 +24,13 @@ _PAGE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; 
 CONTENT_SECURITY_POLICY = f"sandbox; {_PAGE_POLICY}"
 
 _CLEANER = nh3.Cleaner(
-    tags={*"a blockquote br code div em hr li ol p pre s strong table tbody td th thead tr ul".split()},  # noqa: SIM905
-    attributes={"a": {"href"}, "ol": {"start"}, "td": {"style"}, "th": {"style"}},
-    allowed_classes={"p": {"heading"}, "div": {"scroll"}},
+    tags={*"a blockquote br code div em hr li mark ol p pre s small strong table tbody td th thead tr ul".split()},  # noqa: SIM905
+    attributes={"a": {"href", "title"}, "ol": {"start"}, "td": {"style"}, "th": {"style"}},
+    allowed_classes={"a": {"cite", "figure"}, "p": {"heading"}, "div": {"scroll"}},
     filter_style_properties={"text-align"},
     url_schemes={"http", "https"},
 )
+_CITATION = '<a class="cite"'  # It stays on the line of the word before it.
 # A speaker's headings stay out of the page's outline, and a wide table scrolls by itself.
 _REPLACED_TAGS = {
     "heading_open": '<p class="heading">',
@@ -34,16 +41,22 @@ _REPLACED_TAGS = {
 
 
 def render_html(report: Report) -> str:
-    return _TEMPLATES.get_template("page.html.jinja").render(
+    references = References(report)
+
+    def prose(markdown: str, marks: Marks = NO_MARKS) -> Markup:
+        page = _PARSER.renderer.render(parse(markdown, marks), _PARSER.options, {"references": references})
+        return Markup(_CLEANER.clean(page.replace(f" {_CITATION}", f"&nbsp;{_CITATION}")))
+
+    page = _TEMPLATES.get_template("page.html.jinja").render(
         report=report,
+        refs=references,
+        prose=prose,
         tables=tables_of(report.content),
+        matrix=risk_matrix(report.content),
         words=words_in(report.language),
         policy=_PAGE_POLICY,
     )
-
-
-def _prose(markdown: str) -> Markup:
-    return Markup(_CLEANER.clean(_PARSER.render(markdown)))
+    return printable(page)
 
 
 def _replaced_tag(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
@@ -54,10 +67,30 @@ def _image_as_words(_renderer: object, tokens: Sequence[Token], index: int, *_: 
     return escapeHtml(tokens[index].content)
 
 
+def _citation(_renderer: object, tokens: Sequence[Token], index: int, _options: object, env: dict[str, Any]) -> str:
+    written = tokens[index].content
+    return _link("cite", written, [env["references"].source(int(written[1:-1]))])
+
+
+def _figure(_renderer: object, tokens: Sequence[Token], index: int, _options: object, env: dict[str, Any]) -> str:
+    written, figure, references = tokens[index].content, tokens[index].meta["figure"], env["references"]
+    if figure.found:
+        return _link("figure", written, list(references.to(figure)))
+    return str(Markup("<mark>{}<small>{}</small></mark>").format(written, references.in_content.doubt))
+
+
+def _link(look: str, text: str, places: Sequence[Link]) -> str:
+    hint = "\n".join(place.label for place in places)
+    return str(Markup('<a class="{}" href="#{}" title="{}">{}</a>').format(look, places[0].anchor, hint, text))
+
+
 _PARSER = parser()
 _PARSER.add_render_rule("image", _image_as_words)
+_PARSER.add_render_rule("citation", _citation)
+_PARSER.add_render_rule("figure", _figure)
 for _name in _REPLACED_TAGS:
     _PARSER.add_render_rule(_name, _replaced_tag)
 
 _TEMPLATES = environment(autoescape=True)
-_TEMPLATES.filters.update(prose=_prose, plain_text=plain_text, clip=clip)
+_TEMPLATES.filters.update(plain_text=plain_text, clip=clip)
+_TEMPLATES.globals.update(draw_chart=draw_chart, draw_matrix=draw_matrix, draw_timeline=draw_timeline)

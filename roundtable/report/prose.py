@@ -1,13 +1,19 @@
 """Parses the Markdown that models and users write: no HTML, and links to the web alone."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline, emphasis
 from markdown_it.token import Token
 
+from roundtable.report.evidence.marking import NO_MARKS, Marks
+
 _CJK = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
+# XML forbids most of these, a terminal obeys some, and the bidirectional ones turn the text after them around.
+UNPRINTABLE = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 class _Parser(MarkdownIt):
@@ -27,21 +33,43 @@ def _emphasis_beside_chinese(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _flatten_emphasis(state: StateCore) -> None:
+    """Bold within bold adds nothing, and could nest deeper than a reader of the page recurses."""
+    for block in state.tokens:
+        depth: Counter[str] = Counter()
+        kept = []
+        for token in block.children or []:
+            before = depth[token.tag]
+            depth[token.tag] += token.nesting
+            if not token.nesting or 0 in (before, depth[token.tag]):
+                kept.append(token)
+        block.children = kept or block.children
+
+
 def parser() -> MarkdownIt:
     # With references on, a line such as `[1]: https://…` would vanish from the record.
     markdown = _Parser("js-default", {"breaks": True, "maxNesting": 40}).disable(["reference", "lheading"])
     markdown.inline.ruler.at("emphasis", _emphasis_beside_chinese)
+    markdown.core.ruler.push("flatten_emphasis", _flatten_emphasis)
     return markdown
 
 
 _PARSER = parser()
 
 
-def plain_text(markdown: str) -> str:
+def parse(markdown: str, marks: Marks = NO_MARKS) -> list[Token]:
+    return marks.put_on(_PARSER.parse(printable(markdown)))
+
+
+def printable(text: str) -> str:
+    return UNPRINTABLE.sub(lambda control: " " if control[0].isspace() else "\ufffd", text)
+
+
+def plain_text(markdown: str, marks: Marks = NO_MARKS) -> str:
     """The words on one line, with no markup. Headings and tables would not read as sentences there."""
-    tokens = _PARSER.parse(markdown)
+    tokens = parse(markdown, marks)
     paragraphs = [token for opening, token in pairwise(tokens) if opening.type == "paragraph_open"]
-    blocks = ("".join(map(_words_of, block.children or [block])) for block in paragraphs or tokens)
+    blocks = ("".join(words_of(token, marks) for token in block.children or [block]) for block in paragraphs or tokens)
     return " ".join(" ".join(blocks).split())
 
 
@@ -52,5 +80,7 @@ def clip(text: str, length: int) -> str:
     return re.sub(r" [!-~]{0,20}$", "", line[: length - 1]) + "…"
 
 
-def _words_of(token: Token) -> str:
+def words_of(token: Token, marks: Marks) -> str:
+    if token.type == "figure" and not token.meta["figure"].found:
+        return token.content + marks.doubt
     return " " if token.type.endswith("break") else token.content

@@ -3,6 +3,7 @@
 It is stored for good and outlives its job's turns, so a new field needs a default.
 """
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
@@ -12,43 +13,19 @@ from roundtable.agents.agent import Agent
 from roundtable.language import Language
 from roundtable.record import Record
 from roundtable.report.content import Content
+from roundtable.report.evidence.findings import Evidence
+from roundtable.report.evidence.tracing import retrieved_in, trace
 from roundtable.report.prose import clip, plain_text
+from roundtable.report.remarks import ChangeOfMind, Objection, Remark, changes_of_mind, remark_of
 from roundtable.report.schemas import mend_cut_text
 from roundtable.report.words import words_in
 from roundtable.talk.stances import consensus_percentage, latest_positions
 from roundtable.talk.table import Table
-from roundtable.talk.turns import (
-    Conclusion,
-    Dispatch,
-    Failure,
-    Position,
-    Question,
-    Speaker,
-    Stance,
-    StopReason,
-    Turn,
-)
+from roundtable.talk.turns import Position, Question, Stance, StopReason, Turn
 
 _TITLE_LENGTH = 120
 _SUMMARY_LENGTH = 600
-
-
-class Remark(Record):
-    """A turn as the report keeps it: what was said aloud, without the speaker's reasoning."""
-
-    number: int
-    cycle: int
-    role: Speaker
-    agent_id: str
-    name: str
-    content: str = ""
-    task: str = ""
-    position: Position | None = None
-    truncated: bool = False
-    called_on: tuple[str, ...] = ()  # Seats' names.
-    question: str = ""
-    closes: bool = False
-    failed: bool = False
+_CITATIONS = re.compile(r" ?\[[1-9]\d{0,2}\](?!\()")
 
 
 class Seat(Record):
@@ -77,6 +54,7 @@ class Report(Record):
     seats: tuple[Seat, ...] = ()
     answers: tuple[Answer, ...] = ()
     record: tuple[Remark, ...] = ()
+    evidence: Evidence | None = None  # None where an earlier release traced nothing.
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -106,6 +84,23 @@ class Report(Record):
         spoken = (remark for remark in reversed(self.record) if remark.content and not remark.failed)
         return next((remark for remark in spoken if remark.role == "leader"), None)
 
+    @property
+    def objections(self) -> list[Objection]:
+        stated = {remark.agent_id: remark for remark in self.record if remark.position}
+        return [
+            Objection(agent_id=seat.agent_id, name=seat.name, turn=said.number, text=position.reason or said.content)
+            for seat in self.seats_that("object")
+            if (said := stated.get(seat.agent_id)) and (position := said.position)
+        ]
+
+    @property
+    def changes_of_mind(self) -> list[ChangeOfMind]:
+        return list(changes_of_mind(self.record))
+
+    @property
+    def last_with_ledger(self) -> Remark | None:
+        return next((remark for remark in reversed(self.record) if remark.ledger), None)
+
     def seats_that(self, stance: Stance) -> list[Seat]:
         return [seat for seat in self.seats if seat.position and seat.position.stance == stance]
 
@@ -126,8 +121,11 @@ def compose_report(
 ) -> Report:
     if content and small_model:
         content = mend_cut_text(content, table.language)
+    retrieved = retrieved_in(turns)
+    record = tuple(remark_of(table, turn, retrieved) for turn in turns)
+    content, evidence = trace(table, record, retrieved, content)
     report = Report(
-        title=clip(plain_text(content.title if content else "") or table.intent, _TITLE_LENGTH),
+        title=clip(_uncited(content.title if content else "") or table.intent, _TITLE_LENGTH),
         language=table.language,
         intent=table.intent,
         written_on=written_on,
@@ -138,9 +136,15 @@ def compose_report(
         consensus_percentage=consensus_percentage(table, turns, reason),
         seats=_seats(table, turns, content),
         answers=_answers(turns),
-        record=tuple(_remark(table, turn) for turn in turns),
+        record=record,
+        evidence=evidence,
     )
-    return report.model_copy(update={"summary": clip(plain_text(_summary(report)), _SUMMARY_LENGTH)})
+    return report.model_copy(update={"summary": clip(_uncited(_summary(report)), _SUMMARY_LENGTH)})
+
+
+def _uncited(markdown: str) -> str:
+    """The title and the summary are also shown where there are no sources to look up."""
+    return plain_text(_CITATIONS.sub("", markdown))
 
 
 def _summary(report: Report) -> str:
@@ -178,25 +182,3 @@ def _answers(turns: Sequence[Turn]) -> tuple[Answer, ...]:
         elif turn.role == "user":
             answers.append(Answer(text=turn.content, question=question if turn.is_answer else ""))
     return tuple(answers)
-
-
-def _remark(table: Table, turn: Turn) -> Remark:
-    decision = turn.decision
-    assignments = decision.assignments if isinstance(decision, Dispatch) else ()
-    called_on = (table.seat(assignment.agent_id) for assignment in assignments)
-    question = decision.text if isinstance(decision, Question) else ""
-    return Remark(
-        number=turn.number,
-        cycle=turn.cycle,
-        role=turn.role,
-        agent_id=turn.agent_id,
-        name=turn.name,
-        content="" if turn.content.strip() == question else turn.content.strip(),
-        task=turn.task or "",
-        position=turn.position,
-        truncated=turn.truncated,
-        called_on=tuple(seat.name for seat in called_on if seat),
-        question=question,
-        closes=isinstance(decision, Conclusion),
-        failed=isinstance(decision, Failure),
-    )

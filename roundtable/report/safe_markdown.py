@@ -10,9 +10,9 @@ from urllib.parse import quote
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from roundtable.report.prose import parser
+from roundtable.report.evidence.marking import NO_MARKS, Marks
+from roundtable.report.prose import parse, words_of
 
-_PARSER = parser()
 _MARKUP = re.compile(r"[\\`*\[\]|~#]|(?<![^\W_])_|_(?![^\W_])|!$")
 _ENTITY_START = re.compile(r"&(?=#?\w+;)")
 _BLOCK_START = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=[-+=>:]))", re.MULTILINE)
@@ -25,19 +25,22 @@ def literal(text: str) -> str:
     return _guard_line_starts(_escape(text).strip())
 
 
-def safe_line(markdown: str) -> str:
+def safe_address(address: str) -> str:
+    return quote(address, safe=":/?#@!$&+,;=%")
+
+
+def safe_line(markdown: str, marks: Marks = NO_MARKS) -> str:
     """One line, for a table's cell or a list's item."""
-    blocks = _PARSER.parse(markdown)
-    parts = (_inline(block.children, " ") if block.children else literal(block.content) for block in blocks)
+    blocks = parse(markdown, marks)
+    parts = (_inline(block.children, " ", marks) if block.children else literal(block.content) for block in blocks)
     return " ".join(filter(None, parts))
 
 
-def safe_blocks(markdown: str) -> str:
-    tokens = _PARSER.parse(markdown)
-    # Emphasis can nest deeper than Python recurses, so only blocks go into the tree.
+def safe_blocks(markdown: str, marks: Marks = NO_MARKS) -> str:
+    tokens = parse(markdown, marks)
     for token in tokens:
         if token.type == "inline":
-            token.content, token.children = _inline(token.children or [], "  \n"), None
+            token.content, token.children = _inline(token.children or [], "  \n", marks), None
     return _blocks(SyntaxTreeNode(tokens))
 
 
@@ -77,20 +80,22 @@ def _table(table: SyntaxTreeNode) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *body])
 
 
-def _inline(tokens: Sequence[Token], line_break: str) -> str:
+def _inline(tokens: Sequence[Token], line_break: str, marks: Marks) -> str:
     parts, address = [], ""
     for index, token in enumerate(tokens):
         if token.type == "link_open":
-            address = quote(str(token.attrs["href"]), safe=":/?#@!$&+,;=%")
+            address = safe_address(str(token.attrs["href"]))
             parts.append("[")
         elif token.type == "link_close":
             parts.append(f"]({address})")
+        elif token.type == "citation":
+            parts.append(f"[{_escape(token.content)}](#{marks.source_anchor.format(token.content[1:-1])})")
         elif token.type.endswith("break"):
             parts.append(line_break)
         elif token.tag in _EMPHASIS:
             parts.append(_emphasis_mark(token, inside=tokens[index + token.nesting].content))
         else:
-            parts.append(_span(token))
+            parts.append(_span(token, marks))
     return _guard_line_starts(re.sub(r"(?m)^ +", "", "".join(parts)).strip())
 
 
@@ -102,11 +107,11 @@ def _emphasis_mark(token: Token, inside: str) -> str:
     return f"{mark} " if _WIDE_PUNCTUATION.match(inside[-1:]) else mark
 
 
-def _span(token: Token) -> str:
+def _span(token: Token, marks: Marks) -> str:
     # Renderers disagree on where a code span with one of these ends, so it goes as text.
     if token.type == "code_inline" and not re.search(r"[`|<\[\\]", token.content):
         return f"`{token.content}`"
-    return _escape(token.content)
+    return _escape(words_of(token, marks))
 
 
 def _escape(text: str) -> str:

@@ -17,6 +17,8 @@ def full_schema() -> Json:
     text = {"type": "string"}
     level = {"type": "string", "enum": [*get_args(Level), "unknown"]}
     option = _object(name=text, pros=_array(text), cons=_array(text), cost=text, chosen={"type": "boolean"})
+    row, point = _object(label=text, cells=_array(text)), _object(label=text, value={"type": "number"})
+    kind = {"type": "string", "enum": ["bar", "line"]}
     return _object(
         title=text,
         summary=text,
@@ -28,6 +30,9 @@ def full_schema() -> Json:
         assumptions=_array(text),
         openQuestions=_array(text),
         gists=_array(_object(seat=text, gist=text)),
+        comparisons=_array(_object(title=text, columns=_array(text), rows=_array(row))),
+        charts=_array(_object(kind=kind, title=text, unit=text, points=_array(point))),
+        timeline=_array(_object(when=text, what=text)),
     )
 
 

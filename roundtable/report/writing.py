@@ -8,9 +8,11 @@ from roundtable.models.calls import Prompt, Reply
 from roundtable.models.shapes import tokens_to_fill
 from roundtable.report.coercion import coerce_content
 from roundtable.report.content import Content
+from roundtable.report.evidence.tracing import retrieved_in
 from roundtable.report.schemas import full_schema, small_schema
 from roundtable.report.templating import environment
 from roundtable.report.words import words_in
+from roundtable.sources import in_prompt
 from roundtable.talk.lenient import read_json
 from roundtable.talk.prompts import shared_messages
 from roundtable.talk.recaps import Recap
@@ -19,6 +21,8 @@ from roundtable.talk.table import Table
 from roundtable.talk.turns import StopReason, Turn
 
 _TEMPLATES = environment(autoescape=False)
+_PASSAGE_TOKENS = 2400
+_LEAST_TOKENS_A_PASSAGE = 240
 
 
 class UnreadableReport(RoundtableError):
@@ -43,6 +47,7 @@ def report_prompt(
         ending=words_in("en")["ending"][reason],
         heard={turn.agent_id for turn in turns if turn.role == "seat"},
         positions=latest_positions(table, turns),
+        passages="" if small else _passages(turns, recap),
         fault=fault,
     )
     settings = table.writer.model_settings
@@ -55,6 +60,14 @@ def report_prompt(
         max_tokens=tokens_to_fill(schema) if small else settings.max_tokens,
         temperature=settings.temperature,
     )
+
+
+def _passages(turns: Sequence[Turn], recap: Recap | None) -> str:
+    """The sources that the speakers cited come first. However many there are, they take a bounded room."""
+    tokens = min(_PASSAGE_TOKENS, recap.room // 8) if recap else _PASSAGE_TOKENS
+    by_use = sorted(retrieved_in(turns).values(), key=lambda source: not source.cited)
+    shown = by_use[: tokens // _LEAST_TOKENS_A_PASSAGE]
+    return in_prompt(shown, tokens // len(shown)) if shown else ""
 
 
 def read_content(reply: Reply) -> Content:

@@ -59,16 +59,19 @@ def saying_everywhere(text: str) -> Talk:
     said = {"cycle": 1, "name": text, "content": text}
     objection = Position(stance="object", reason=text)
     dispatch = {"kind": "dispatch", "assignments": [{"agentId": "finance", "task": text}]}
+    source = {"number": 1, "cited": True, "title": text, "passage": text, "url": f"https://example.invalid/{text}"}
+    ledger = {"settled": [text], "open": [text]}
+    label = text[:300]
     turns = (
         Turn(number=1, role="leader", agent_id=LEADER_ID, decision={"kind": "question", "text": text}, **said),
         Turn(number=2, role="user", agent_id="user", is_answer=True, **said),
         Turn(number=3, role="leader", agent_id=LEADER_ID, decision=dispatch, **said),
-        Turn(number=4, role="seat", agent_id="finance", task=text, position=objection, **said),
-        Turn(number=5, role="leader", agent_id=LEADER_ID, decision={"kind": "conclusion"}, **said),
+        Turn(number=4, role="seat", agent_id="finance", task=text, position=objection, sources=[source], **said),
+        Turn(number=5, role="leader", agent_id=LEADER_ID, decision={"kind": "conclusion"}, ledger=ledger, **said),
     )
     content = Content(
         title=text,
-        summary=text,
+        summary=f"[1] {text}",
         recommendation=text,
         reasons=[text],
         options=[{"name": text, "pros": [text], "cons": [text], "cost": text, "chosen": True}],
@@ -77,5 +80,8 @@ def saying_everywhere(text: str) -> Talk:
         assumptions=[text],
         open_questions=[text],
         gists=[{"seat": "finance", "gist": text}],
+        comparisons=[{"columns": [label], "rows": [{"label": label, "cells": [text]}]}],
+        charts=[{"unit": text[:40], "points": [{"label": label, "value": value} for value in (-1, 2)]}],
+        timeline=[{"when": label, "what": label}] * 2,
     )
     return Talk(table, turns, "dissent", content)

@@ -4,14 +4,16 @@ import re
 from html.parser import HTMLParser
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from roundtable.report.content import Content
+from roundtable.report.formats import FORMATS
 from roundtable.report.html import CONTENT_SECURITY_POLICY, render_html
 from roundtable.report.markdown import render_markdown
 from roundtable.report.safe_markdown import safe_blocks
+from tests.report.reading import text_in, word_file
 from tests.report.talks import ENGLISH, saying_everywhere
 
 # A reader of our Markdown that lets all HTML and images through.
@@ -42,6 +44,7 @@ _PIECES = [
         "- ",
         "1. ",
     ),
+    *("[1]", "[T4]", "45%", "\x01", "\x0b", "\u202e", "&#x202e;", "</text></svg>"),
     *("---", "===", "\n", "\n", "\n\n", "\r", "\t", "    ", " ", "word", "结论：", "|a|b|\n|-|-|\n|c|d|"),
 ]
 awkward_text = st.lists(st.sampled_from(_PIECES), min_size=1, max_size=14).map("".join)
@@ -58,14 +61,14 @@ class _Tags(HTMLParser):
         self.attributes += attrs
 
 
-def _recommending(text) -> str:
-    page = render_html(ENGLISH.but(content=Content(recommendation=text)).report())
-    return page.split('<div class="lead">')[1].split('<section id="answers">')[0]
+def _said(text) -> str:
+    turn = ENGLISH.turns[3].model_copy(update={"content": text, "sources": ()})
+    return render_html(ENGLISH.but(turns=(turn,)).report()).split('id="turn-4"')[1]
 
 
 def _outline(markdown):
     """The headings, and the number of cells in the report's own tables."""
-    html = _TRUSTING.render(markdown)
+    html = re.sub("<h2>Where the figures.*?(?=<h2>)", "", _TRUSTING.render(markdown), flags=re.DOTALL)
     tables = html[html.index("<h2>Options compared") : html.index("<h2>Assumptions")]
     return re.findall("<h[1-6]>", html), tables.count("<td>"), html.endswith("v4-pro</p>\n")
 
@@ -77,7 +80,7 @@ def test_the_page_runs_and_fetches_nothing(text, degraded):
 
     assert not {"script", "img", "iframe", "link"} & {*tags.names}
     assert tags.names.count("h1") == 1
-    assert all(value.startswith(("#turn-", "https://")) for name, value in tags.attributes if name == "href")
+    assert all(value.startswith(("#", "https://")) for name, value in tags.attributes if name == "href")
 
 
 @given(awkward_text)
@@ -89,6 +92,26 @@ def test_the_markdown_keeps_its_shape_and_holds_no_html_or_image(text):
     assert not kinds & {"html_block", "html_inline", "image"}
     assert _outline(markdown) == _outline(render_markdown(saying_everywhere("word").report()))
     assert _TRUSTING.render(markdown).count("<td>Low</td>\n<td>High</td>") == 1
+
+
+@settings(max_examples=25)
+@given(awkward_text)
+def test_the_word_file_keeps_its_outline_and_its_links_lead_somewhere(text):
+    def outline(document):
+        return [each.style.name for each in document.paragraphs if each.style.name.startswith(("Title", "Heading"))]
+
+    document = word_file(saying_everywhere(f"7% {text}").report())
+
+    assert outline(document) == outline(word_file(saying_everywhere("7%").report()))
+    assert {*document.element.xpath("//@w:anchor")} <= {*document.element.xpath("//w:bookmarkStart/@w:name")}
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_control_characters_reach_no_file(suffix):
+    text = text_in(saying_everywhere("be\x00f\x1b[31more\x0b\u202e\x9bafter").report(), suffix)
+
+    assert "after" in text
+    assert not re.search("[\x00\x1b\x0b\u202e\x9b]", text)
 
 
 def test_the_policy_is_in_the_header_and_in_the_saved_file():
@@ -117,7 +140,7 @@ def test_the_policy_is_in_the_header_and_in_the_saved_file():
     ],
 )
 def test_markdown_on_the_page(written, shown):
-    assert shown in _recommending(written)
+    assert shown in _said(written)
 
 
 @pytest.mark.parametrize(
@@ -147,3 +170,4 @@ def test_deep_nesting_is_drawn(text):
 
     assert "deep" in render_html(report).split('class="lead"')[1].split("<section")[0]
     assert "deep" in render_markdown(report).split("## Recommendation")[1].split("##")[0]
+    assert text_in(report, "docx").index("deep") < text_in(report, "docx").index("Appendix")

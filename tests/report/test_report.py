@@ -4,11 +4,13 @@ from typing import get_args
 import pytest
 
 from roundtable.report.content import Content, Gist
+from roundtable.report.formats import FORMATS
 from roundtable.report.html import render_html
 from roundtable.report.markdown import render_markdown
 from roundtable.report.report import Answer, Report
 from roundtable.report.words import words_in
 from roundtable.talk.turns import StopReason, Turn
+from tests.report.reading import text_in
 from tests.report.talks import CHINESE, ENGLISH
 
 in_each_format = pytest.mark.parametrize("render", [render_html, render_markdown])
@@ -22,11 +24,17 @@ def test_a_report_is_the_same_after_storage(talk, name):
     assert (report.file_name, report.title, report.degraded) == (name, talk.content.title, False)
 
 
-@in_each_format
-def test_a_report_stored_by_the_first_version_is_drawn(render):
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_a_report_stored_by_the_first_version_opens_whole_and_claims_no_check(suffix):
     stored = Report.model_validate_json((Path(__file__).parent / "samples" / "stored-0.1.json").read_bytes())
+    text, words = text_in(stored, suffix), words_in("zh")
+    said = [stored.title, stored.intent, stored.content.summary, stored.content.risks[1].mitigation]
+    said += [stored.seats[2].position.reason, stored.record[5].content, stored.answers[0].text]
+    claims = [words[name] for name in ("no_source", "sources", "figures", "nowhere", "no_basis")]
 
-    assert render(stored) == render(CHINESE.report())
+    assert [each for each in said if each not in text] == []
+    assert [each for each in claims if each in text] == []
+    assert stored.evidence is None
 
 
 def test_the_facts_come_from_the_record():
@@ -43,7 +51,7 @@ def test_a_gist_finds_its_seat_by_id_or_name():
 
 
 def test_an_answer_keeps_its_question_and_a_message_has_none():
-    message = Turn(number=9, cycle=1, role="user", agent_id="user", name="You", content="Think of France.")
+    message = Turn(number=10, cycle=1, role="user", agent_id="user", name="You", content="Think of France.")
 
     assert ENGLISH.but(turns=(*ENGLISH.turns, message)).report().answers == (
         Answer(question=ENGLISH.turns[0].decision.text, text=ENGLISH.turns[1].content),
@@ -67,9 +75,10 @@ def test_an_objection_follows_the_recommendation_though_the_model_left_it_out(re
 
 @in_each_format
 def test_sections_come_in_order(render):
-    names = "recommendation options plan risks assumptions open_questions answers seats why_ended record"
+    names = "recommendation options numbers plan risks assumptions open_questions answers seats changes ledger"
+    names += " why_ended sources figures record"
     heading = "<h2>{}</h2>" if render is render_html else "\n## {}\n"
-    page = render(ENGLISH.report())
+    page = render(ENGLISH.report()).replace("&#39;", "'")
     places = [page.index(heading.format(words_in("en")[name])) for name in names.split()]
 
     assert places == sorted(places)

@@ -6,9 +6,11 @@ from hypothesis import strategies as st
 
 from roundtable.agents.agent import ModelSettings
 from roundtable.models.calls import Reply
+from roundtable.models.sizing import tokens_in
 from roundtable.report.content import Content, Gist, Option, PlanStep, Risk
 from roundtable.report.schemas import full_schema
 from roundtable.report.writing import UnreadableReport, read_content, report_prompt
+from roundtable.sources import Source
 from roundtable.talk.prompts import shared_messages
 from tests.report.talks import CHINESE, ENGLISH, TODAY
 
@@ -59,6 +61,31 @@ def test_the_writer_is_told_who_objects_and_who_never_spoke():
     assert "- customer (顾客代表): object - 在盲测" in task
     assert "- legal (法务与风险): never spoke\n" in task
     assert "in Chinese" in task
+
+
+def test_the_writer_is_shown_the_cited_passages_first_in_a_bounded_room():
+    def with_sources(count):
+        many = [
+            Source(number=n, title="a.pdf", passage=f"第{n}段" * 400, cited=n == count) for n in range(1, count + 1)
+        ]
+        return ENGLISH.but(turns=(ENGLISH.turns[3].model_copy(update={"sources": many}),))
+
+    task, bare = (_prompt(with_sources(count)).messages[-1]["content"] for count in (200, 0))
+
+    assert task.index('cite="[200]"') < task.index('cite="[1]"')
+    assert tokens_in(task) < tokens_in(bare) + 3000 < 4500
+    assert ("cite none" in task, "cite none" in bare) == (False, True)
+
+
+def test_references_that_come_as_fields_are_read_as_marks():
+    content = _read(
+        recommendation={"text": "Go.", "turns": [4, "T5"]},
+        reasons=[{"reason": "Cheap", "sources": [1], "turns": []}, "[T4]"],
+        risks=[{"risk": "Late", "turns": 6}],
+    )
+
+    assert (content.recommendation, content.reasons) == ("Go. [T4] [T5]", ("Cheap [1]",))
+    assert content.risks == (Risk(risk="Late [T6]"),)
 
 
 def test_the_schema_the_shape_in_the_prompt_and_the_content_agree():
@@ -143,7 +170,9 @@ _ANY_JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text(max_size=5),
     lambda inner: (
         st.lists(inner, max_size=3)
-        | st.dictionaries(st.sampled_from(["name", "pros", "action", "risk", "impact", "gist", "steps"]), inner)
+        | st.dictionaries(
+            st.sampled_from(["name", "pros", "action", "risk", "impact", "gist", "steps", "rows", "points"]), inner
+        )
     ),
     max_leaves=6,
 )

@@ -3,6 +3,8 @@ kind: Plan overview
 date: "{0.day} {0:%B %Y}"
 colon: ": "
 comma: ", "
+pause: ", "
+semicolon: "; "
 
 degraded: >-
   The report model gave no usable report, so this page was drawn from the record alone.
@@ -10,6 +12,8 @@ degraded: >-
 small_model: >-
   A small local model wrote this. It is for trying things out: do not base a decision on it.
   For a real report, set `ROUNDTABLE_MODEL` to a model's LiteLLM name and `ROUNDTABLE_API_KEY` to your key.
+no_seat_heard: No seat spoke before the talk ended, so nothing here was debated.
+unfound_notice: "Figures that appear in no turn, source or word of the requester's: "
 
 request: The request
 outcome: Outcome
@@ -45,6 +49,47 @@ likelihood: Likelihood
 impact: Impact
 mitigation: Mitigation
 level: {low: Low, medium: Medium, high: High}
+
+matrix: Risk matrix
+matrix_corner: Likelihood ↓ Impact →
+risk_number: Risk {}
+
+numbers: Side by side
+chart: Chart
+item: Item
+value: Value
+timeline: Timeline
+when: When
+what: Milestone
+as_table: As a table
+
+basis: Rests on
+inferred: Closest match
+no_basis: No turn or source was found for this.
+doubt: " [not in the record]"
+figures: Where the figures come from
+figures_note: >-
+  Code looked for each figure, by its value, in the request, the turns and the sources.
+  That a figure was said does not make it right.
+figure: Figures
+appears: Found in
+nowhere: Not in the record
+
+sources: Sources
+source: Source {}
+place: {page: "page {}", slide: "slide {}", sheet: "sheet {}"}
+none: None
+sources_cited: "{} cited"
+no_source: No source was consulted. This report rests on the requester's words and on what the models know.
+none_cited: The speakers were shown passages, but none was cited.
+consulted: Passages shown to the speakers
+attached: Documents attached
+
+ledger: The leader's last ledger
+as_of: As of
+settled: Settled
+open: Still open
+changes: Who changed their mind
 
 answers: What the requester added
 assumptions: Assumptions

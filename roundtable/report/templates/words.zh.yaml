@@ -3,9 +3,13 @@ kind: 方案总览
 date: "{0.year}年{0.month}月{0.day}日"
 colon: ：
 comma: 、
+pause: ，
+semicolon: ；
 
 degraded: 报告模型未能给出可用的报告，本页仅依据讨论记录生成。除发言原文外，不含方案对比、实施计划和风险清单。
 small_model: 本报告由本地小模型生成，仅供试用，请勿据此决策。如需正式报告，请将 `ROUNDTABLE_MODEL` 设为模型的 LiteLLM 名称，并将 `ROUNDTABLE_API_KEY` 设为你的密钥。
+no_seat_heard: 讨论结束前没有席位发言，以下内容未经讨论。
+unfound_notice: 以下数字未见于任何发言、资料或发起人的话：
 
 request: 议题
 outcome: 讨论结果
@@ -41,6 +45,45 @@ likelihood: 可能性
 impact: 影响
 mitigation: 应对措施
 level: {low: 低, medium: 中, high: 高}
+
+matrix: 风险矩阵
+matrix_corner: 可能性 ↓ 影响 →
+risk_number: 风险 {}
+
+numbers: 数据对比
+chart: 图表
+item: 项目
+value: 数值
+timeline: 时间线
+when: 时间
+what: 里程碑
+as_table: 以表格查看
+
+basis: 依据
+inferred: 最接近的出处
+no_basis: 未找到对应的发言或资料。
+doubt: ［记录中未见］
+figures: 数字出处
+figures_note: 程序按数值在议题、发言和资料中查找了每个数字。有出处不等于数字正确。
+figure: 数字
+appears: 出处
+nowhere: 记录中未见
+
+sources: 资料来源
+source: 来源 {}
+place: {page: "第 {} 页", slide: "第 {} 张幻灯片", sheet: "工作表 {}"}
+none: 未查阅
+sources_cited: 引用 {} 处
+no_source: 本次讨论未查阅任何资料，报告仅依据发起人的话和模型自身的知识。
+none_cited: 发言者看到了资料段落，但没有引用。
+consulted: 发言者看到的段落数
+attached: 附件
+
+ledger: 主持人的最后一份清单
+as_of: 截至
+settled: 已定
+open: 待定
+changes: 谁改变了立场
 
 answers: 发起人的补充
 assumptions: 前提假设

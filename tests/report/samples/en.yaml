@@ -24,9 +24,19 @@ turns:
     task: Compare the ways into the market.
     content: |
       ## Borrow a channel before building one
-      Clinics buy software from the dealer who services their equipment. A direct launch gives us the customer and the whole margin, but I estimate nine months to the first sale. A reseller could put us in **30 clinics within six months**, for about 25% of revenue.
+      Clinics buy software from the dealer who services their equipment. A direct launch gives us the customer and the whole margin, but I estimate nine months to the first sale. A reseller could put us in **30 clinics within six months**, for about 25% of revenue [1].
 
       Waiting costs nothing now, but UK growth is slowing and we would learn nothing.
+    sources:
+      - number: 1
+        cited: true
+        title: Reseller terms.pdf
+        fileName: Reseller terms.pdf
+        page: 3
+        passage: |-
+          4. Commission
+          The reseller keeps twenty-five per cent of the subscription revenue from each clinic that it signs.
+      - {number: 2, title: Reseller terms.pdf, fileName: Reseller terms.pdf, page: 7, passage: Disputes go to Munich.}
     position: {stance: agree, reason: A pilot buys the evidence that a launch would need.}
   - by: finance
     task: Cost each way against the limit.
@@ -49,7 +59,7 @@ turns:
       2. Local counsel's opinion on whether a cloud security attestation is required. If so, allow six more months.
 
       Give the reseller no exclusivity beyond twelve months.
-    position: {stance: agree, reason: Provided that counsel's opinion comes before the build.}
+    position: {stance: object, reason: The plan builds before anyone has asked counsel.}
   - by: engineering
     task: Size the product work.
     content: >-
@@ -57,7 +67,13 @@ turns:
       management systems: without it, staff type each booking twice. Build one integration only, for the system
       that the reseller's clinics use most.
     position: {stance: agree, reason: One integration is feasible by June.}
+  - by: legal
+    content: With the opinion moved ahead of the build, I withdraw my objection.
+    position: {stance: agree, reason: Provided that counsel's opinion comes before the build.}
   - by: leader
+    ledger:
+      settled: [A direct launch breaks the limit, Counsel's opinion comes first]
+      open: [Whether a German clinic will pay €140]
     content: |
       **Pilot through one reseller, and decide on a full launch in December.**
 
@@ -72,15 +88,15 @@ content:
     demand within the limit. Finance has a reservation: the price is untested.
   recommendation: >-
     Run a **six-month pilot with one reseller in 30 clinics**, from July, for an estimated £340,000.
-    Commit to a full launch in December only if at least 20 of them pay.
+    Commit to a full launch in December only if at least 20 of them pay. [T4][T9]
   reasons:
-    - It fits the £600,000 limit, and leaves £260,000 to scale with.
-    - Clinics buy software from their equipment dealer, so a reseller reaches them sooner than a new sales team.
-    - The two largest unknowns, price and regulation, are tested before the build begins.
+    - It fits the £600,000 limit, and leaves £260,000 to scale with. [T2][T5]
+    - Clinics buy software from their equipment dealer, so a reseller reaches them sooner than a new sales team [1]. [T4]
+    - The two largest unknowns, price and regulation, are tested before the build begins. [T6][T9]
   options:
     - name: Reseller pilot
       pros: [Reaches 30 clinics in six months, Easy to stop]
-      cons: [Gives up about 25% of revenue, Depends on one partner]
+      cons: ["Gives up about 25% of revenue [1]", Depends on one partner]
       cost: About £340,000
       chosen: true
     - name: Direct launch
@@ -98,7 +114,7 @@ content:
   risks:
     - {risk: Clinics will not pay €140 a month, likelihood: medium, impact: high, mitigation: Test the price before the build.}
     - {risk: A security attestation adds six months, likelihood: medium, impact: medium, mitigation: Ask counsel first.}
-    - {risk: The reseller sells too little, likelihood: low, impact: medium, mitigation: Limit exclusivity to twelve months.}
+    - {risk: "The reseller sells too little [T4]", likelihood: low, impact: medium, mitigation: Limit exclusivity to twelve months.}
   assumptions:
     - A clinic pays €140 a month, of which the reseller keeps about 25%.
     - One integration covers most of the reseller's clinics.
@@ -110,3 +126,22 @@ content:
     - {seat: finance, gist: "Only the pilot fits the limit, and its case rests on an untested price."}
     - {seat: legal, gist: "Appointments are health data, so EU hosting and counsel's opinion come first."}
     - {seat: engineering, gist: "The basics take three months. Build one integration, and no more."}
+  comparisons:
+    - title: Estimated cost over eighteen months
+      columns: [Reseller pilot, Direct launch]
+      rows:
+        - {label: People, cells: [£130k, £690k]}
+        - {label: Product and legal, cells: [£210k, £210k]}
+  charts:
+    - kind: bar
+      title: Each way in, against the spending limit
+      unit: £
+      points:
+        - {label: Reseller pilot, value: 340000}
+        - {label: What the company can spend without raising money, value: 600000}
+        - {label: Direct launch, value: 900000}
+  timeline:
+    - {when: Before the build, what: Counsel's opinion and a test of the price}
+    - {when: June, what: One integration is ready}
+    - {when: July, what: The pilot starts in 30 clinics}
+    - {when: December, what: Decide on a full launch}

@@ -35,13 +35,19 @@ turns:
       | 自建工厂 | 800 万元 | 160 万元 | 5 年 |
       | 面团代工 | 90 万元 | 75 万元 | 约 14 个月 |
 
-      自建超出可动用资金 300 万元，还会挤占开店的钱。
-    position: {stance: reserve, reason: 代工报价尚未落实，节省额可能偏高。}
+      自建超出可动用资金 300 万元，还会挤占开店的钱。厂房年租金另需 86.4 万元 [1]。
+    sources:
+      - {number: 1, cited: true, title: 厂房租约.pdf, fileName: 厂房租约.pdf, page: 2, passage: "第三条 租金\n厂房年租金为人民币 864,000 元，按季支付。"}
+    position: {stance: object, reason: 没有报价就不应全面换用代工。}
   - by: customer
     task: 说明顾客会怎么看。
     content: 老顾客买的是“店里现做”。改用冷冻面团却不说明，一旦被发现，失去的是信任。招牌产品不应该动，其余产品也要先盲测。
     position: {stance: object, reason: 在盲测证明口感不变之前，不应在任何门店换用冷冻面团。}
+  - by: finance
+    content: 如果只在少数门店试点，我可以接受。
+    position: {stance: reserve, reason: 代工报价尚未落实，节省额可能偏高。}
   - by: leader
+    ledger: {settled: [明年不自建工厂], open: [盲测是否先于试点, 代工报价]}
     content: |
       **建议：**明年不自建工厂，先在 4 家门店试行面团代工三个月，招牌产品保持现做。
 
@@ -50,9 +56,9 @@ turns:
 content:
   title: 暂不自建工厂，先试行面团代工
   summary: 自建工厂估计需要 800 万元，超出可动用资金，现有门店也吃不饱产能。代工投入小、见效快，但顾客代表反对在盲测之前换用冷冻面团，这一分歧尚未解决。
-  recommendation: 明年**不自建中央工厂。**先在 4 家门店试行冷冻面团代工三个月，招牌产品保持现做；门店达到 40 家时再评估自建。
+  recommendation: 明年**不自建中央工厂。**先在 4 家门店试行冷冻面团代工三个月，招牌产品保持现做；门店达到 40 家时再评估自建。[T4][T8]
   reasons:
-    - "**资金不够：**自建超出可动用资金 300 万元，还会挤占 6 家新店的投入。"
+    - "**资金不够：**自建超出可动用资金 300 万元，还会挤占 6 家新店的投入；厂房年租金另需 86.4 万元 [1]。[T5]"
     - "**规模不到：**工厂要到 40 家店才能吃饱产能，明年只有 24 家。"
     - "**回收更快：**代工估计 14 个月收回投入，自建需要 5 年。"
   options:
@@ -72,3 +78,26 @@ content:
     - {seat: operations, gist: 代工能降低损耗、缓解人手压力；自建要等到 40 家店。}
     - {seat: 财务, gist: 自建超出资金上限；代工回收快，但报价还没有落实。}
     - {seat: customer, gist: 顾客买的是“店里现做”，悄悄更换工艺会失去信任。}
+  comparisons:
+    - title: 两种方案的估算（万元）
+      columns: [面团代工, 自建工厂]
+      rows:
+        - {label: 一次性投入, cells: ["90", "800"]}
+        - {label: 每年节省, cells: ["75", "160"]}
+  charts:
+    - kind: bar
+      title: 一次性投入与可动用资金
+      unit: 万元
+      points:
+        - {label: 面团代工, value: 90}
+        - {label: 不贷款的前提下，明年可以动用的全部资金, value: 500}
+        - {label: 自建工厂, value: 800}
+    # No one said 10%.
+    - kind: line
+      title: 试点门店的损耗率
+      unit: "%"
+      points: [{label: 目前, value: 12}, {label: 试点中期, value: 10}, {label: 试点结束, value: 8}]
+  timeline:
+    - {when: 一季度, what: 落实代工报价}
+    - {when: 二季度, what: 在 4 家门店试点，并同步开展盲测}
+    - {when: 7 月, what: 决定是否推广}

@@ -61,10 +61,17 @@ function Report({ draft, step3 }: { draft: Draft; step3: NonNullable<Draft["step
         <Button icon={Printer} disabled={!page.data} onClick={() => frame.current?.contentWindow?.print()}>
           {report.print}
         </Button>
-        <a href={`${address}?format=md`} download={name.replace(/\.html$/, ".md")} className={buttonClass()}>
-          <Download size={16} />
-          {report.markdown}
-        </a>
+        {Object.entries({ docx: "Word", md: report.markdown, json: "JSON" }).map(([format, label]) => (
+          <a
+            key={format}
+            href={`${address}?format=${format}`}
+            download={name.replace(/\.html$/, `.${format}`)}
+            className={buttonClass()}
+          >
+            <Download size={16} />
+            {label}
+          </a>
+        ))}
         <a href={address} download={name} className={buttonClass("primary")}>
           <Download size={16} />
           {report.download}

@@ -1,0 +1,1 @@
+"""Charts, the timeline and the risk matrix as SVG. Code places every shape, and a model gives only data."""

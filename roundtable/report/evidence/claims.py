@@ -1,0 +1,48 @@
+"""Finds what the recommendation, each reason and each risk rest on."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from roundtable.report.evidence.findings import Claim, Figure
+from roundtable.report.evidence.marking import figures_of
+from roundtable.report.evidence.vetting import Passage
+from roundtable.report.evidence.wording import Wording
+from roundtable.report.prose import parse
+from roundtable.report.remarks import Remark
+
+_CLAIM = re.compile(r"recommendation|(?:reasons|risks)\.\d+")
+_MOST_TURNS = 6
+
+
+def claims_of(passages: Sequence[Passage], record: Sequence[Remark], figures: Mapping[str, Figure]) -> Iterator[Claim]:
+    claims: dict[str, list[Passage]] = {}
+    for passage in passages:
+        if path := _CLAIM.match(passage.path):
+            claims.setdefault(path[0], []).append(passage)
+    grounds = _Grounds(record, figures)
+    return (grounds.of(path, parts) for path, parts in claims.items())
+
+
+class _Grounds:
+    def __init__(self, record: Sequence[Remark], figures: Mapping[str, Figure]) -> None:
+        self._figures, self._wording = figures, Wording(record)
+        self._spoken = {remark.number for remark in record if remark.all_words and not remark.failed}
+        self._first_to_cite = {source: remark.number for remark in reversed(record) for source in remark.cites}
+
+    def of(self, path: str, parts: Sequence[Passage]) -> Claim:
+        """The turns that the model named; else those that brought its figures and sources; else the closest."""
+        sources = tuple(sorted({number for part in parts for number in part.sources}))
+        if named := [number for part in parts for number in part.turns if number in self._spoken]:
+            return Claim(path=path, turns=_few(named), sources=sources)
+        text = "\n\n".join(part.text for part in parts)
+        figures = [self._figures[written] for written, _ in figures_of(parse(text)) if written in self._figures]
+        turns = [self._wording.likest(text, each.turns) for each in figures if each.turns and not each.request]
+        turns += [self._first_to_cite[number] for number in sources if number in self._first_to_cite]
+        is_asked = any(figure.request for figure in figures)
+        if not (turns or sources or is_asked) and (closest := self._wording.closest_turn(text)):
+            turns = [closest]
+        return Claim(path=path, request=is_asked, turns=_few(turns), sources=sources, inferred=True)
+
+
+def _few(turns: Sequence[int]) -> tuple[int, ...]:
+    return tuple(sorted([*dict.fromkeys(turns)][:_MOST_TURNS]))

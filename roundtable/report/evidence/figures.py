@@ -1,0 +1,130 @@
+"""Finds the figures in a text. Dates, names and the numbers that only order things are not figures."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import NamedTuple
+
+from roundtable.report.evidence.numerals import NUMERAL, scale_of, value_of
+
+_HALF_WIDTH = str.maketrans("０１２３４５６７８９．％＄￥￡ｋＫＭ～－", "0123456789.%$¥£kKM~-")
+_WIDE_COMMA = re.compile(r"(?<=[０-９])，(?=[０-９]{3})")
+_MONTH = (
+    r"(?-i:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?"
+    r"|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b"
+)
+_HAN = "一二三四五六七八九十"
+_NO_AMOUNT = r"(?![\d%万亿千]|[.,]\d| ?(?:%|[万亿千元]|[km]\b|[mb]illion))"
+_TO = r" ?(?:[-–—~]|to|至|到) ?"
+_YEAR = r"(?:19[5-9]\d|20\d\d)"
+_NOT_FIGURES = (
+    r"https?://[!-~]++",
+    r"[\[【]\^?\d{1,3}(?:[,，–-] ?\d{1,3}){0,20}[\]】]",
+    r"^[ \t>#]*+\d{1,2}[.)、](?!\d)|[(（]\d{1,2}[)）]|(?<=[:;：；。]) ?\d{1,2}[)）、](?!\d)|#\d++",
+    rf"第 ?[\d{_HAN}]{{1,4}}(?:(?:{_TO}|、)[\d{_HAN}]{{1,4}}){{0,9}}",
+    r"(?:方案|阶段|步骤|选项|发言|附件) ?\d(?= ?[:：，。、)）]|$)",
+    r"(?<![a-z])(?<!\ba )(?<!per )(?<!each )(?<!last )(?<!this )"
+    r"(?-i:(?:[Ss]tep|[Pp]hase|[Ss]tage|[Oo]ption|[Tt]urn|[Rr]ound|[Pp]age|[Ss]lide|[Ss]ection|[Cc]lause"
+    r"|[Aa]rticle|[Tt]ier|[Ww]eek|[Mm]onth|[Dd]ay|[Yy]ear)s?|Risk|Table|Figure|ISO|SOC|No\.|p\.)"
+    rf" \d{{1,5}}+(?:{_TO}\d{{1,3}}+)?{_NO_AMOUNT}",
+    rf"{_YEAR}(?:[-/.]\d\d?){{2}}(?!\d)|{_YEAR}[-/][01]\d(?!\d)|\d\d?[/.]\d\d?[/.]{_YEAR}",
+    rf"{_YEAR}(?:{_TO}{_YEAR})? ?财?年",
+    rf"(?:19[5-9]\d|20(?!00)\d\d)(?:[-–/]\d\d(?!\d))?{_NO_AMOUNT}(?! ?[家人名台件个块])",
+    rf"[\d{_HAN}]{{1,2}}(?:{_TO}\d\d?)? ?(?:月(?: ?\d\d? ?[日号])?|季度|号)|(?:周|星期)[{_HAN}]|双(?:十[一二]|1[12])",
+    rf"(?<![a-z]){_MONTH}\.? \d\d?(?!\d){_NO_AMOUNT}|\d\d? {_MONTH}",
+    r"\d\d?:\d\d(?!\d)|\d\d? ?[ap]m\b|\d++(?:st|nd|rd|th)\b|24/7|7 ?[×x*] ?24|\d++(?:\.\d++){2,}+",
+    r"(?<![a-z])(?!(?:usd|rmb|cny|eur|gbp|hkd|jpy)\d)(?:[a-z]++|(?-i:[A-Z]{2,}+)-)\d[a-z\d]*+(?:\.\d++)*+",
+    r"\d(?-i:[DGC])(?![a-z])",
+)
+_MONEY = r"[美欧港日]?元|英镑|块"
+_COUNTED = r"个月|年|天|周|小时|分钟|倍|家|名|人"
+_FILLER = r"of|to|and|or|in|on|at|by|for|from|a|an|the|is|are|was|per|if|as|with|that|but|so|over|than|will|each"
+_FIGURE = re.compile(
+    rf"(?<!\d)(?:{'|'.join(_NOT_FIGURES)})"
+    rf"|(?P<before>[$£€¥] ?|百分之 ?)?(?<!\d)(?P<numeral>{NUMERAL})"
+    r"(?:(?P<percent> ?(?:%|per ?cent(?:age points?)?\b|个百分点))|(?P<tenths>成(?![本员功为立果熟交长]|不变))"
+    rf"| ?[多余]?(?P<unit>{_MONEY}|{_COUNTED}|平方米|[个台件次位条吨单份])"
+    rf"|[ -]?(?:more )?(?!(?:{_FILLER})\b|{NUMERAL})(?P<word>[a-z]{{1,20}}+)(?![a-z\d]))?",
+    re.IGNORECASE | re.MULTILINE,
+)
+# The last digit of 10万一年 belongs to the year, unlike that of 一万五.
+_RATE = re.compile(rf"(?<=[百千万亿])[1-9{_HAN}](?={_COUNTED}|[个台件次位条吨单份月平])")
+_MEASURE = re.compile(rf"{_MONEY}|{_COUNTED}|hour|day|week|month|year|dollar|pound|euro|yuan")
+_RANGE = re.compile(rf"{_TO}| and ")
+_SCALE_WORD = r"[十百千]?[万亿]|千(?=元)|(?<![a-z])(?:thousand|[mb]illion|(?<=[$£€¥])(?:k|m|bn)(?![a-z]))"
+_HEADING_UNIT = re.compile(rf"(?:[(（]|单位[:：]|\bin )[^\d()（）\n]{{0,8}}?({_SCALE_WORD}|%)", re.IGNORECASE)
+_SMALL = 10
+
+
+class Amount(NamedTuple):
+    value: Decimal
+    is_percentage: bool = False
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int
+    end: int
+    amounts: tuple[Amount, ...]  # Two for a range.
+    unit: str
+    scale: Decimal
+    is_claim: bool  # "Two reasons" and 三条路 claim nothing, though they can vouch for a 2 or a 3.
+
+    @property
+    def is_bare(self) -> bool:
+        return self.scale == 1 and not self.amounts[-1].is_percentage
+
+
+def figures_in(text: str) -> list[Mention]:
+    text = _RATE.sub(" ", _WIDE_COMMA.sub(",", text).translate(_HALF_WIDTH))  # Every character keeps its place.
+    mentions: list[Mention] = []
+    for mention in _mentions(text):
+        if mentions and _opens_range(mentions[-1], mention, text):
+            mention = _range(mentions.pop(), mention)
+        mentions.append(mention)
+    return mentions
+
+
+def units_declared(text: str) -> set[Amount]:
+    """A table's bare numbers are in the unit of its heading: 单位：万元, (£m), (%)."""
+    words = set(_HEADING_UNIT.findall(text))
+    return {Amount(Decimal(1), True) if word == "%" else Amount(value_of(f"1{word}") or Decimal(1)) for word in words}
+
+
+def readings(mention: Mention, amount: Amount, declared: set[Amount]) -> list[Amount]:
+    """The amount as written, and what else it may stand for."""
+    others = sorted(declared) if mention.is_bare else []
+    in_months = [Amount(amount.value * 12)] if mention.unit in ("year", "年") else []
+    return [amount, *in_months, *(Amount(amount.value * unit.value, unit.is_percentage) for unit in others)]
+
+
+def _mentions(text: str) -> Iterator[Mention]:
+    for match in _FIGURE.finditer(text):
+        numeral, before = match["numeral"], (match["before"] or "").strip()
+        if not numeral or (value := value_of(numeral)) is None:
+            continue
+        is_percentage = bool(match["percent"] or match["tenths"] or before == "百分之")
+        unit = "" if is_percentage else (before or match["unit"] or match["word"] or "").lower().removesuffix("s")
+        is_claim = is_percentage or numeral[0].isdigit() or value > _SMALL or (value > 1 and _MEASURE.fullmatch(unit))
+        amount = Amount(value * 10 if match["tenths"] else value, is_percentage)
+        end = match.end("numeral") if before and match["word"] else match.end()
+        yield Mention(match.start(), end, (amount,), unit, scale_of(numeral), bool(is_claim))
+
+
+def _opens_range(first: Mention, second: Mention, text: str) -> bool:
+    joint = _RANGE.fullmatch(text, first.end, second.start)
+    if not joint or len(first.amounts) > 1 or first.unit not in ("", *"$£€¥"):
+        return False
+    if not first.is_bare:
+        return text.startswith("百分之", first.start) and second.is_bare  # 百分之十到十五
+    return joint[0] != " and " or text[max(0, first.start - 8) : first.start].lower() == "between "
+
+
+def _range(first: Mention, second: Mention) -> Mention:
+    """80–90万 starts at 800,000, but 5000–1万 at 5,000."""
+    low, high = first.amounts[0].value, second.amounts[0].value
+    is_percentage = first.amounts[0].is_percentage or second.amounts[0].is_percentage
+    low = low * second.scale if low * second.scale < high * _SMALL else low
+    ends = Amount(low, is_percentage), Amount(high, is_percentage)
+    return replace(second, start=first.start, amounts=ends, is_claim=first.is_claim or second.is_claim)

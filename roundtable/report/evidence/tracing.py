@@ -1,0 +1,80 @@
+"""Leads the model's content back to the record."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from roundtable.citations import keep_citations
+from roundtable.report.content import Content
+from roundtable.report.evidence.claims import claims_of
+from roundtable.report.evidence.figures import Amount, units_declared
+from roundtable.report.evidence.findings import Evidence, Figure
+from roundtable.report.evidence.index import FigureIndex
+from roundtable.report.evidence.marking import figures_of
+from roundtable.report.evidence.vetting import Passage, Vetting, addresses_in
+from roundtable.report.prose import parse
+from roundtable.report.remarks import Remark
+from roundtable.sources import Source
+from roundtable.talk.table import Table
+from roundtable.talk.turns import Turn
+
+_COMPARISON = re.compile(r"comparisons\.(\d+)\.rows\.\d+\.cells")
+
+
+def retrieved_in(turns: Sequence[Turn]) -> dict[int, Source]:
+    """By number. A source is `cited` if any turn cited it."""
+    sources = sorted((source for turn in turns for source in turn.sources), key=lambda each: (each.number, each.cited))
+    return {source.number: source for source in sources}
+
+
+def trace(
+    table: Table, record: Sequence[Remark], retrieved: Mapping[int, Source], content: Content | None
+) -> tuple[Content | None, Evidence]:
+    """The content as it may be shown, and what it rests on."""
+    vetting = Vetting(retrieved, _addresses(table, record, retrieved))
+    content = content and vetting.vetted(content)
+    figures = (
+        _figures(content, vetting.passages, FigureIndex(table.intent, record, retrieved.values())) if content else {}
+    )
+    cited = _cited(record, retrieved).union(*(passage.sources for passage in vetting.passages))
+    shown = cited.union(*(figure.sources for figure in figures.values()))
+    return content, Evidence(
+        documents=tuple(document.file_name for document in table.documents),
+        consulted=len(retrieved),
+        sources=tuple(retrieved[number].model_copy(update={"cited": number in cited}) for number in sorted(shown)),
+        claims=tuple(claims_of(vetting.passages, record, figures)),
+        figures=tuple(figures.values()),
+    )
+
+
+def _addresses(table: Table, record: Sequence[Remark], retrieved: Mapping[int, Source]) -> set[str]:
+    """A seat's link is no source: it may have made it up."""
+    found = (f"{source.url or ''} {source.passage}" for source in retrieved.values())
+    users = (remark.content for remark in record if remark.role == "user")
+    return {address for text in (table.intent, *users, *found) for address in addresses_in(text)}
+
+
+def _cited(record: Sequence[Remark], retrieved: Mapping[int, Source]) -> set[int]:
+    said = (remark.all_words for remark in record if remark.role != "user")
+    return {number for words in said for number in keep_citations(words, retrieved)[1]}
+
+
+def _figures(content: Content, passages: Sequence[Passage], index: FigureIndex) -> dict[str, Figure]:
+    figures: dict[str, Figure] = {}
+    for text, declared in _texts(content, passages):
+        for written, mention in figures_of(parse(text)):
+            if written not in figures or not figures[written].found:
+                figures[written] = index.trace(written, mention, declared)
+    return figures
+
+
+def _texts(content: Content, passages: Sequence[Passage]) -> Iterator[tuple[str, set[Amount]]]:
+    """Each with the units that its table's headings give to bare numbers."""
+    headings = (
+        "\n".join([each.title, *each.columns, *(row.label for row in each.rows)]) for each in content.comparisons
+    )
+    declared = [units_declared(text) for text in headings]
+    for passage in passages:
+        cell = _COMPARISON.match(passage.path)
+        yield passage.text, declared[int(cell[1])] if cell else set()
+    for chart in content.charts:
+        yield from ((chart.amount(point), units_declared(chart.title)) for point in chart.points)

@@ -1,0 +1,60 @@
+"""Takes off the model's texts their marks of turns, and their citations of whatever was never retrieved."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from roundtable.citations import keep_citations
+from roundtable.report.content import Content
+from roundtable.report.evidence.turn_marks import split_turn_marks
+
+_NOT_PROSE = {"seat", "likelihood", "impact", "kind", "unit"}
+_LINK = re.compile(
+    r"!?\[(?P<words>[^\[\]]*+)\]\((?P<address>https?://(?:[^\s()]|\([^\s()]*+\))++)[^()]{0,200}+\)", re.I
+)
+_ADDRESS = re.compile(r"https?://[^\s<>\"\]\u3000-\u303f\uff00-\uffef]++", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """One text of the content, and what the model gave as its grounds."""
+
+    path: str
+    text: str
+    turns: list[int]
+    sources: set[int]
+
+
+@dataclass
+class Vetting:
+    retrieved: Collection[int]
+    addresses: Collection[str]
+    passages: list[Passage] = field(default_factory=list)
+
+    def vetted(self, content: Content) -> Content:
+        return Content.model_validate(self._walk(content.model_dump(mode="json"), ()))
+
+    def _walk(self, value: Any, path: tuple[str, ...]) -> Any:
+        if isinstance(value, dict):
+            return {key: part if key in _NOT_PROSE else self._walk(part, (*path, key)) for key, part in value.items()}
+        if isinstance(value, list):
+            return [self._walk(part, (*path, str(index))) for index, part in enumerate(value)]
+        return self._vet(value, ".".join(path)) if isinstance(value, str) and value else value
+
+    def _vet(self, text: str, path: str) -> str:
+        text, turns = split_turn_marks(_LINK.sub(self._known_link, text))
+        text, sources = keep_citations(text, self.retrieved)
+        self.passages.append(Passage(path, text, turns, sources))
+        return text or "—"
+
+    def _known_link(self, link: re.Match[str]) -> str:
+        return link[0] if _trimmed(link["address"]) in self.addresses else link["words"]
+
+
+def addresses_in(text: str) -> Iterator[str]:
+    return map(_trimmed, _ADDRESS.findall(text))
+
+
+def _trimmed(address: str) -> str:
+    return address.rstrip("/.,;:!?)*")

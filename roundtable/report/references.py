@@ -1,0 +1,72 @@
+"""Names the places of the record, and says where each is on the page."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from roundtable.report.evidence.findings import Evidence, Figure, Places
+from roundtable.report.evidence.marking import Marks
+from roundtable.report.prose import clip
+from roundtable.report.report import Report
+from roundtable.report.words import words_in
+from roundtable.sources import Source
+
+_NAME_LENGTH = 60
+
+
+class Link(NamedTuple):
+    anchor: str
+    label: str
+
+
+class References:
+    """`by_heading` is for Markdown, where the only anchors are those that a renderer makes of headings."""
+
+    def __init__(self, report: Report, *, by_heading: bool = False) -> None:
+        self._words = words = words_in(report.language)
+        evidence = report.evidence or Evidence()
+        self._anchors = {
+            kind: words[kind].lower().replace(" ", "-") if by_heading else anchor
+            for kind, anchor in {"request": "request", "turn": "turn-{}", "source": "source-{}"}.items()
+        }
+        self._speakers = {
+            each.number: words["requester"] if each.role == "user" else each.name for each in report.record
+        }
+        self._sources = {source.number: source for source in evidence.sources}
+        self.claims = {claim.path: claim for claim in evidence.claims}
+        self._figures = figures = {figure.text: figure for figure in evidence.figures}
+        self.in_content = Marks(figures, self._sources, words["doubt"], self._anchors["source"])
+        self.in_talk = Marks({}, self._sources, "", self._anchors["source"])
+
+    def to(self, places: Places) -> Iterator[Link]:
+        """The nearest to where a fact came from is first."""
+        yield from map(self.source, places.sources)
+        if places.request:
+            yield Link(self._anchors["request"], self._words["request"])
+        for number in places.turns:
+            anchor, label = self.turn(number)
+            yield Link(anchor, f"{label} · {clip(self._speakers[number], _NAME_LENGTH)}")
+
+    def figures_by_place(self) -> list[list[Figure]]:
+        """Those that were not found come first."""
+        groups: dict[tuple[object, ...], list[Figure]] = {}
+        for figure in self._figures.values():
+            place = figure.found, not figure.sources, figure.turns, figure.sources, figure.request
+            groups.setdefault(place, []).append(figure)
+        return [groups[place] for place in sorted(groups)]
+
+    def turn(self, number: int) -> Link:
+        return Link(self._anchors["turn"].format(number), self._words["turn"].format(number))
+
+    def source(self, number: int) -> Link:
+        label = self.origin(self._sources[number], _NAME_LENGTH)
+        return Link(self._anchors["source"].format(number), f"[{number}] {label}")
+
+    def origin(self, source: Source, length: int = 300) -> str:
+        places = {"page": source.page, "slide": source.slide, "sheet": source.sheet}
+        within = (self._words["place"][kind].format(place) for kind, place in places.items() if place)
+        return str(self._words["pause"].join([clip(source.title, length), *within]))
+
+    @staticmethod
+    def address(source: Source) -> str:
+        return source.url if source.url and re.fullmatch(r"https?://\S+", source.url, re.IGNORECASE) else ""
