@@ -13,7 +13,7 @@ MOST_MILESTONES = 12
 _CURRENCY = re.compile(r"[$£€¥￥]")
 _SCALE = re.compile(r"\b(thousand|[mb]illion)s?\b(?: of)?|(%)", re.IGNORECASE)
 
-_Label = Annotated[str, Field(min_length=1, max_length=300)]
+_Label = Annotated[str, Field(min_length=1)]
 
 
 class Row(Record):

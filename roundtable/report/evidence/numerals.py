@@ -22,6 +22,7 @@ _POWERS = {
 _SCALES = {word: Decimal(10) ** power for power, words in _POWERS.items() for word in words.split()}
 
 _DIGITS = r"(?:\d{1,3}(?:[,\u00a0\u2009\u202f]\d{3}(?!\d)){1,6}|\d{1,20}+(?!\d))(?:\.\d{1,12}+)?+"
+_DIGITS = rf"(?:{_DIGITS}|(?<![\w.)\]%])\.\d{{1,12}}+)"  # .5 too
 _HAN_SCALE = r"(?:[十万萬亿億]|百(?!分)|千(?![克米瓦卡]))"
 _WORD_SCALE = r"(?:hundred|thousand|[mb]illion|trillion)\b"
 _BELOW_100 = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_ONES)})\b)?|{'|'.join([*_TEENS, *_ONES])})\b"
