@@ -9,7 +9,7 @@ from urllib.parse import quote
 from cli.client import Client, patiently
 from cli.connecting import connected
 from cli.discovery import running_service
-from cli.kb_api import upload_if_new
+from cli.kb_api import upload
 from cli.signals import interrupt_on_signals
 from cli.terminal import note, one_line, print_json, say, stdout
 from cli.words import ASKING
@@ -50,7 +50,7 @@ def ask(asked: Asked, url: str | None, token: str | None, *, as_json: bool) -> N
     with connected(url, token, may_start=True) as connection:
         client = connection.client
         for path in asked.files:
-            upload_if_new(client, path)
+            upload(client, path)
         run = _start(client, asked)
         message = _follow(client, run, asked)
         answer = Answer.model_validate(message.response_metadata | {"id": message.id, "content": message.content})

@@ -1,6 +1,6 @@
 """What each `kb` command does and prints."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -25,6 +25,7 @@ class KbActions:
 
     def add(self, paths: Sequence[Path]) -> bool:
         """Whether all of them were taken."""
+        known = {each.id: each for each in kb_api.documents(self._client)}
         added = []
         try:
             for path in paths:
@@ -32,8 +33,11 @@ class KbActions:
                     added.append(kb_api.upload(self._client, path))
                 except InvalidInput as error:
                     note(f"Error: {error}")
-        finally:  # Also if the service goes away midway, so that no file is added twice for want of knowing.
-            self._show(added)
+                else:
+                    _tell_of_namesakes(added[-1], known)
+                    known[added[-1].id] = added[-1]
+        finally:  # Also if the service goes away midway, so that the user knows which are in.
+            self._show(list({each.id: each for each in added}.values()))
         return len(added) == len(paths)
 
     def list_all(self) -> None:
@@ -74,6 +78,16 @@ class KbActions:
 def kb_actions(url: str | None, token: str | None, *, as_json: bool) -> Iterator[KbActions]:
     with connected(url, token, may_start=True) as connection:
         yield KbActions(connection.client, as_json=as_json)
+
+
+def _tell_of_namesakes(added: Document, known: Mapping[str, Document]) -> None:
+    name = one_line(added.file_name)
+    earlier = [each.id[: kb_api.SHORT_ID_LENGTH] for each in known.values() if each.file_name == added.file_name]
+    if added.id in known:
+        note(f"{name} was already there.")
+    elif earlier:
+        removals = "; ".join(f"roundtable kb remove {each}" for each in earlier)
+        note(f"An earlier {name} is there too, and both are searched. To drop it: {removals}", "yellow")
 
 
 def _print_records(records: Sequence[Record]) -> None:

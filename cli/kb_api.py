@@ -28,15 +28,6 @@ def upload(client: Client, path: Path) -> Document:
         raise InvalidInput(f"{one_line(str(path.parent / name))}: {error}", code=error.code) from None
 
 
-def upload_if_new(client: Client, path: Path) -> Document:
-    """So that a command that is run again does not fill the knowledge base with copies."""
-    for known in documents(client):
-        is_alike = known.file_name == path.name and path.is_file() and known.size == path.stat().st_size
-        if is_alike and client.request("GET", f"{_DOCUMENTS}/{known.id}/file").content == _content(path):
-            return known
-    return upload(client, path)
-
-
 def documents(client: Client) -> list[Document]:
     return list(client.fetch_all(list[Document], _DOCUMENTS))
 

@@ -9,7 +9,7 @@ from uuid import uuid4
 from cli.connecting import Connection, connected
 from cli.discovery import running_service
 from cli.job_api import JobApi, short_id
-from cli.kb_api import upload_if_new
+from cli.kb_api import upload
 from cli.order import Order, get_ready
 from cli.report_file import ReportFile
 from cli.signals import interrupt_on_signals
@@ -71,7 +71,7 @@ def detach(order: Order, url: str | None, token: str | None, *, as_json: bool) -
 
 
 def _with_documents(connection: Connection, order: Order) -> dict[str, Any]:
-    return order.as_json() | {"documentIds": [upload_if_new(connection.client, path).id for path in order.files]}
+    return order.as_json() | {"documentIds": [upload(connection.client, path).id for path in order.files]}
 
 
 @contextmanager

@@ -17,6 +17,12 @@ _PART_BYTES = 1024 * 1024
 
 
 def create(session: Session, user_id: str, file_name: str, content: bytes, batches: Sequence[Batch]) -> Document:
+    """Gives the user's document of that name and content, if there is one.
+
+    Only SQLite takes its writes in turn: elsewhere two that overlap may each store a copy.
+    """
+    if known := same(session, user_id, file_name, content):
+        return known
     passages = sum(batch.size for batch in batches)
     row = DocumentRow(id=new_id(), user_id=user_id, file_name=file_name, size=len(content), passages=passages)
     session.add(row)
@@ -27,6 +33,12 @@ def create(session: Session, user_id: str, file_name: str, content: bytes, batch
     numbered = [{"document_id": row.id, "number": number, **batch._asdict()} for number, batch in enumerate(batches)]
     session.execute(insert(BatchRow), numbered)
     return _view(row)
+
+
+def same(session: Session, user_id: str, file_name: str, content: bytes) -> Document | None:
+    alike = select(DocumentRow).filter_by(user_id=user_id, file_name=file_name, size=len(content))
+    rows = session.scalars(alike.order_by(DocumentRow.created_at, DocumentRow.id)).all()
+    return next((_view(row) for row in rows if _content(session, row.id) == content), None)
 
 
 def get(session: Session, viewer: Viewer, document_id: str) -> Document:
@@ -54,8 +66,7 @@ def names(session: Session, user_id: str) -> dict[str, str]:
 
 
 def original(session: Session, viewer: Viewer, document_id: str) -> tuple[Document, bytes]:
-    parts = select(DocumentPartRow.content).where(DocumentPartRow.document_id == document_id)
-    return get(session, viewer, document_id), b"".join(session.scalars(parts.order_by(DocumentPartRow.number)))
+    return get(session, viewer, document_id), _content(session, document_id)
 
 
 def batches(session: Session, document_id: str) -> list[tuple[BatchKey, Batch]]:
@@ -84,6 +95,11 @@ def opening(session: Session, user_id: str, ids: Iterable[str], count: int) -> l
 
 def delete(session: Session, viewer: Viewer, document_id: str) -> None:
     session.delete(_visible(session, viewer, document_id))
+
+
+def _content(session: Session, document_id: str) -> bytes:
+    parts = select(DocumentPartRow.content).where(DocumentPartRow.document_id == document_id)
+    return b"".join(session.scalars(parts.order_by(DocumentPartRow.number)))
 
 
 def _visible(session: Session, viewer: Viewer, document_id: str) -> DocumentRow:

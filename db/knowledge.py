@@ -52,7 +52,7 @@ _copies_lock = threading.Lock()
 
 
 async def add(settings: Settings, database: Database, user_id: str, file_name: str, file: BinaryIO) -> Document:
-    """Once this returns, a search in any process finds the document."""
+    """Once this returns, a search in any process finds the document. The same file again gives the same one."""
     loop = asyncio.get_running_loop()
     document = await loop.run_in_executor(_uploads, _store, database, user_id, plain_name(file_name), file)
     if meanings := (await loop.run_in_executor(_searches, _copy_of, settings, database, user_id)).meanings:
@@ -81,6 +81,8 @@ async def search(
 
 def _store(database: Database, user_id: str, file_name: str, file: BinaryIO) -> Document:
     content = file.read()
+    if known := database.read_now(documents.same, user_id, file_name, content):  # Reading it again can take minutes.
+        return known
     return database.write_now(documents.create, user_id, file_name, content, read_apart(file_name, content))
 
 

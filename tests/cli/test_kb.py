@@ -27,8 +27,16 @@ def test_files_are_added_listed_searched_and_removed(roundtable, api, tmp_path):
     assert api.search("zeppelin") == []
 
 
-def test_a_name_that_two_documents_have_removes_neither(roundtable, api):
-    one, other = (api.add_document("twin.txt", b"Twins") for _ in range(2))
+def test_a_revised_file_is_a_second_document_and_their_name_removes_neither(roundtable, api, tmp_path):
+    one = api.add_document("twin.txt", b"Twins")
+    (tmp_path / "twin.txt").write_bytes(b"Twine")
+    adding = roundtable("kb", "add", "twin.txt", "twin.txt", "--json")
+    [other] = json.loads(adding.stdout)
+    assert adding.stderr.splitlines() == [
+        f"An earlier twin.txt is there too, and both are searched. To drop it: roundtable kb remove {one['id'][:8]}",
+        "twin.txt was already there.",
+    ]
+
     refused = roundtable("kb", "remove", "twin.txt")
     assert refused.returncode == 1
     assert one["id"] in refused.stderr

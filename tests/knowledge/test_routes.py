@@ -24,6 +24,7 @@ def test_a_document_is_added_found_fetched_and_removed(api):
     assert response.status_code == 201
     assert added.keys() == {"id", "fileName", "size", "passages", "createdAt"}
     assert (added["fileName"], added["size"], added["passages"]) == ("员工手册.pdf", len(content), 2)
+    assert api.add_document("员工手册.pdf", content) == added
     assert api.ok("GET", DOCUMENTS) == [api.ok("GET", path)] == [added]
 
     [hit] = api.search("年假")

@@ -128,3 +128,10 @@ async def test_an_admin_takes_over_the_local_documents_and_threads(base, admin):
     owner, other = (base, local) if admin else (local, base)
     assert ((await owner.search(thread_id))[0].passage, await other.search(thread_id)) == (thread_id, [])
     assert await base.database.read(lambda session: session.get(ThreadRow, thread_id).user_id) == owner.user
+
+
+async def test_only_the_same_user_name_and_bytes_give_the_same_document(base, elsewhere):
+    first, stranger = await base.add("a", "tea"), replace(base, user=uuid4().hex)
+    others = [await base.add("A", "tea"), await base.add("a", "pea"), await stranger.add("a", "tea")]
+    assert (await elsewhere.add("a", "tea")).id == first.id
+    assert len({each.id for each in (first, *others)}) == 4
