@@ -13,8 +13,10 @@ from cli.kb_api import upload
 from cli.signals import interrupt_on_signals
 from cli.terminal import note, one_line, print_json, say, stdout
 from cli.words import ASKING
+from cli.worker_wait import telling_of_waits
 from roundtable.errors import InvalidInput, RoundtableError
 from roundtable.language import language_of
+from roundtable.limits import MAX_EXECUTIONS
 from roundtable.models import local
 from roundtable.models.catalog import load_catalog
 from roundtable.router.events import ProgressEvent
@@ -88,11 +90,12 @@ def _start(client: Client, asked: Asked) -> Run:
 def _follow(client: Client, run: Run, asked: Asked) -> ThreadMessage:
     path = f"{_thread_path(run.thread_id)}/runs/{run.run_id}"
     try:
-        for event in client.follow(f"{path}/stream"):
-            if event.event == "end":
-                break
-            if event.event == "custom":
-                note(_told(client.parse(ProgressEvent, event.data), asked.words), "dim")
+        with telling_of_waits(client, language_of(asked.question), lambda: client.fetch(Run, "GET", path).status):
+            for event in client.follow(f"{path}/stream"):
+                if event.event == "end":
+                    break
+                if event.event == "custom":
+                    note(_told(client.parse(ProgressEvent, event.data), asked.words), "dim")
     except KeyboardInterrupt:
         with suppress(RoundtableError):
             client.request("POST", f"{path}/cancel")
@@ -104,7 +107,8 @@ def _follow(client: Client, run: Run, asked: Asked) -> ThreadMessage:
 
 
 def _told(event: ProgressEvent, words: dict[str, str]) -> str:
-    stage = ("passed" if event.passed else "failed") if event.stage == "checked" else event.stage
+    failure = "failed_last" if event.execution == MAX_EXECUTIONS else "failed"
+    stage = ("passed" if event.passed else failure) if event.stage == "checked" else event.stage
     detail = "; ".join(event.missing_parts or ()) or event.reason or event.subject
     return one_line(words[stage].format(event.tool or event.mode) + (f" ({detail})" if detail else ""))
 

@@ -1,6 +1,7 @@
 """Finds the service that is running on a home."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from cli.exposure import prefect_password
 from roundtable.errors import Conflict
 from roundtable.settings import Settings
 
@@ -28,6 +30,17 @@ def running_service(settings: Settings) -> Addresses | None:
             return None
     except Timeout:
         return Addresses(**json.loads(_note(settings).read_text()))
+
+
+def join_running_service(settings: Settings) -> None:
+    """Points this process at that service's Prefect, unless it names one. Call it before Prefect is imported."""
+    service = running_service(settings)
+    if os.environ.get("PREFECT_API_URL") or service is None or service.temporary:
+        return
+    os.environ["PREFECT_API_URL"] = service.prefect_api_url
+    os.environ.setdefault("PREFECT_HOME", str(settings.home / "prefect"))
+    if password := prefect_password():
+        os.environ.setdefault("PREFECT_API_AUTH_STRING", password)
 
 
 @contextmanager

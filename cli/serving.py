@@ -28,21 +28,27 @@ def up(
 
 @app.command()
 def api(host: Host = "127.0.0.1", port: Port = 8000) -> None:
-    """Start the API alone, against PREFECT_API_URL and the database."""
+    """Start the API alone, against PREFECT_API_URL or the service running on this home."""
     from cli import parts
+    from cli.discovery import join_running_service
     from cli.exposure import require_users_to_listen_on
     from cli.ports import listen
     from roundtable.settings import load_settings
 
-    require_users_to_listen_on(load_settings(), host)
+    settings = load_settings()
+    require_users_to_listen_on(settings, host)
+    join_running_service(settings)
     parts.api(listen(host, port, "--port"))
 
 
 @app.command()
 def worker() -> None:
-    """Start a worker alone, against PREFECT_API_URL and the database."""
+    """Start a worker alone, against PREFECT_API_URL or the service running on this home."""
     from cli import parts
+    from cli.discovery import join_running_service
+    from roundtable.settings import load_settings
 
+    join_running_service(load_settings())
     parts.worker()
 
 

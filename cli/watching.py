@@ -15,8 +15,10 @@ from cli.live_view import LiveView
 from cli.terminal import can_ask, note, say, stderr
 from cli.transcript import print_heading, print_question, print_turn
 from cli.words import words_for
+from cli.worker_wait import telling_of_waits
 from roundtable.errors import Conflict, InvalidInput
 from roundtable.events import ClarificationEvent, DialogueEvent, Event
+from roundtable.language import language_of
 from roundtable.views import Job
 
 
@@ -25,13 +27,14 @@ def watch(connection: Connection, job: Job, console: Console) -> Job:
     jobs, view, keyboard = JobApi(connection.client), LiveView(job), Keyboard()
     print_heading(console, job)
     events = jobs.events(job)
-    while asking := _show_until_question(jobs, job, events, view, console):
-        if can_ask() and not keyboard.closed:
-            _ask(jobs, asking, keyboard)
-        else:
-            print_question(console, asking)
-        if keyboard.closed or not can_ask():
-            say(console, f"Answer with: {connection.command(f'jobs answer {short_id(job)} ANSWER')}\n")
+    with telling_of_waits(connection.client, language_of(job.intent), lambda: jobs.find(job.id).status):
+        while asking := _show_until_question(jobs, job, events, view, console):
+            if can_ask() and not keyboard.closed:
+                _ask(jobs, asking, keyboard)
+            else:
+                print_question(console, asking)
+            if keyboard.closed or not can_ask():
+                say(console, f"Answer with: {connection.command(f'jobs answer {short_id(job)} ANSWER')}\n")
     return jobs.refreshed(job)
 
 

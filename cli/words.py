@@ -63,6 +63,7 @@ ASKING: dict[Language, dict[str, str]] = {
         "checking": "Checking the answer",
         "passed": "Passed",
         "failed": "Held back",
+        "failed_last": "Failed the check, with no tries left",
         "file": "File: {}",
         "unsourced": "This answer cites no source.",
         "go_on": "Ask more: {} QUESTION",
@@ -74,9 +75,21 @@ ASKING: dict[Language, dict[str, str]] = {
         "checking": "正在检查回答",
         "passed": "检查通过",
         "failed": "未通过检查",
+        "failed_last": "未通过检查，已无重试次数",
         "file": "文件：{}",
         "unsourced": "这个回答没有引用任何来源。",
         "go_on": "继续提问：{} 问题",
+    },
+}
+
+WAITING: dict[Language, dict[str, str]] = {
+    "en": {
+        "queued": "Waiting for a worker.",
+        "no_worker": "Waiting for a worker, and none is running. Start one beside the service: roundtable worker",
+    },
+    "zh": {
+        "queued": "等待 worker 接手。",
+        "no_worker": "等待 worker 接手，但没有 worker 在运行。请在服务所在的机器上运行：roundtable worker",
     },
 }
 

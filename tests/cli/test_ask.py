@@ -23,6 +23,15 @@ def test_the_route_goes_to_stderr_and_the_answer_to_stdout(roundtable, provider)
     assert "The answer of bigMode." in provider.calls[-1].text
 
 
+def test_the_third_answer_is_not_said_to_be_held_back(roundtable, provider):
+    provider.script = Routing(["fast"] * 3, failing=["fast"])
+
+    asked = roundtable("ask", "Why?")
+
+    assert asked.stdout == "The answer of fast.\n\n> This answer may be incomplete\n"
+    assert (asked.stderr.count("Held back"), asked.stderr.count("with no tries left")) == (2, 1)
+
+
 def test_a_failure_is_one_line_and_exit_1(roundtable, provider):
     provider.script = lambda call: Fail(402)
 
