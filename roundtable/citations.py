@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-_CODE = r"```.*?(?:```|\Z)|`[^`\n]*+`|\$\$.*?\$\$"
+_CODE = r"```.*?(?:```|\Z)|`[^`\n]*+`|\$\$.*?\$\$|\\\(.{1,500}?\\\)|\\\[.{1,2000}?\\\]"
 _NUMBERS = r"\d{1,3}(?:\s*+[,，、;–-]\s*+\d{1,3})*+"
 _CITATION = re.compile(
     rf"{_CODE}|(?P<gap> ?)[\[【［]\^?(?:(?:source|来源)[:： ]*+)?(?P<numbers>{_NUMBERS})"
@@ -12,15 +12,16 @@ _CITATION = re.compile(
 )
 _RANGE = re.compile(r"(\d+)(?:\s*+[–-]\s*+(\d+))?")
 _SUBSCRIPTED = re.compile(r"[A-Za-z_]")
+_BEFORE_INTERVAL = ("=", "∈", "interval", "range", "区间", "范围")
 
 
-def keep_citations(text: str, known: Collection[int]) -> tuple[str, set[int]]:
-    """Each citation that stays is written as `[n]`."""
+def keep_citations(text: str, known: Collection[int], *, told_to_cite: bool = False) -> tuple[str, set[int]]:
+    """Each citation that stays is written as `[n]`. A writer that was told to cite does so even with no sources."""
     cited: set[int] = set()
 
     def rewrite(match: re.Match[str]) -> str:
         numbers = _numbers_in(match["numbers"] or "")
-        if not numbers or 0 in numbers or (not known and _may_be_data(match, numbers)):
+        if not numbers or 0 in numbers or (not known and _may_be_data(match, numbers, told_to_cite)):
             return match[0]
         kept = [number for number in numbers if number in known]
         cited.update(kept)
@@ -34,7 +35,8 @@ def _numbers_in(written: str) -> list[int]:
     return list(dict.fromkeys(number for span in spans for number in span))
 
 
-def _may_be_data(match: re.Match[str], numbers: list[int]) -> bool:
+def _may_be_data(match: re.Match[str], numbers: list[int], told_to_cite: bool) -> bool:
     """Where there was nothing to cite, `[2, 5]` is an interval and `row[2]` an index."""
-    is_subscript = not match["gap"] and match.start() and _SUBSCRIPTED.match(match.string, match.start() - 1)
-    return len(numbers) > 1 or bool(is_subscript)
+    if len(numbers) > 1:
+        return not told_to_cite or match.string.endswith(_BEFORE_INTERVAL, 0, match.start())
+    return bool(not match["gap"] and match.start() and _SUBSCRIPTED.match(match.string, match.start() - 1))

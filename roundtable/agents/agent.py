@@ -9,6 +9,7 @@ from roundtable.record import Record
 LEADER_ID = "roundtable-coordinator"
 WRITER_ID = "roundtable-report"
 ROUTER_ID = "f0e75f44f7594053ba1567ed89258f35"
+ROUTER_ALIASES = ("router", "lead_agent")  # The second is what DeerFlow's clients send.
 
 AvatarType = Literal[
     "leader",

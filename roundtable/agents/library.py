@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from roundtable.agents.agent import ROUTER_ALIASES, ROUTER_ID
 from roundtable.agents.entry import Entry, read_entry
-from roundtable.agents.folders import BUILTIN_ROOT, agent_folder, folders_by_id, home_root
+from roundtable.agents.folders import BUILTIN_ROOT, agent_folder, files_in, folders_by_id, home_root
 from roundtable.agents.ids import fold_id
 from roundtable.errors import ConfigError, NotFound
 from roundtable.record import Record
@@ -51,10 +52,15 @@ def load_subagents(settings: Settings, agent_id: str) -> tuple[Library, dict[str
 
 
 def _subagent_folders(root: Path, agent_id: str) -> dict[str, list[Path]]:
-    parents = [
-        each for folder in folders_by_id(root).get(agent_id, []) for each in folders_by_id(folder).get("subagents", [])
-    ]
+    parents = [each for folder in _folders_of(root, agent_id) for each in folders_by_id(folder).get("subagents", [])]
     return {key: folders for parent in parents for key, folders in folders_by_id(parent).items()}
+
+
+def _folders_of(root: Path, agent_id: str) -> list[Path]:
+    """Its own come last, and so win. An alias's folder that holds an agent is that agent's."""
+    folders = folders_by_id(root)
+    aliased = [each for alias in ROUTER_ALIASES for each in folders.get(alias, [])] if agent_id == ROUTER_ID else []
+    return [*(each for each in aliased if not files_in(each)), *folders.get(agent_id, [])]
 
 
 def _read_library(builtin: dict[str, list[Path]], home: dict[str, list[Path]]) -> Library:

@@ -15,7 +15,7 @@ _ECHO_WEIGHT = 0.01  # Every passage was found by the question's words, so repea
 
 def attributed(answer: str, question: str, sources: Sequence[Source]) -> str:
     """Cites the source that holds most of the answer's words, or none if no source holds half of them."""
-    text = keep_citations(answer, ())[0].strip()
+    text = keep_citations(answer, (), told_to_cite=True)[0].strip()
     said = Query.of(text)
     weights = np.where(np.isin(said.terms, singles(tokens(question))), _ECHO_WEIGHT, 1.0)
 

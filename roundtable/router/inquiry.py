@@ -1,6 +1,6 @@
 """Checks a question against the agents, modes and models there are, and fixes them for its run."""
 
-from roundtable.agents.agent import ROUTER_ID, Agent
+from roundtable.agents.agent import ROUTER_ALIASES, ROUTER_ID, Agent
 from roundtable.agents.config import Method
 from roundtable.agents.ids import fold_id
 from roundtable.agents.library import Broken, Entry, Library, load_library, load_subagents
@@ -9,8 +9,6 @@ from roundtable.language import Language, language_of
 from roundtable.models.catalog import load_catalog, refuse_language
 from roundtable.record import Record
 from roundtable.settings import Settings
-
-_ROUTER_ALIASES = ("router", "lead_agent")  # The second is what DeerFlow's clients send.
 
 
 class Mode(Record):
@@ -54,7 +52,7 @@ def set_inquiry(settings: Settings, question: str, assistant_id: str, mode: str 
 
 def find_assistant(library: Library, assistant_id: str) -> Entry:
     wanted = fold_id(assistant_id)
-    is_alias = wanted in _ROUTER_ALIASES and all(entry.id != wanted for entry in library.entries)
+    is_alias = wanted in ROUTER_ALIASES and all(entry.id != wanted for entry in library.entries)
     try:
         return library.get(ROUTER_ID if is_alias else assistant_id)
     except NotFound as error:

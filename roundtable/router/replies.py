@@ -50,8 +50,12 @@ def read_verdict(reply: Reply) -> Verdict:
 
 
 def read_queries(reply: Reply) -> tuple[str, ...]:
-    plan = read_json(reply.content)
-    return _texts(plan.get("queries") if isinstance(plan, dict) else plan if isinstance(plan, list) else None)
+    """A query has words: in prose, `[1, 2]` is a citation."""
+    for plan in (read_json(reply.content), *(span.value for span in json_spans(reply.content))):
+        listed = plan.get("queries") if isinstance(plan, dict) else plan if isinstance(plan, list) else None
+        if queries := tuple(text for text in _texts(listed) if any(map(str.isalpha, text))):
+            return queries
+    return ()
 
 
 def read_answer(reply: Reply) -> str:

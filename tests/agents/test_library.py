@@ -3,8 +3,8 @@ import codecs
 import pytest
 
 from roundtable.agents import entry as entry_module
-from roundtable.agents.agent import LEADER_ID, Agent, ModelSettings
-from roundtable.agents.library import load_library
+from roundtable.agents.agent import LEADER_ID, ROUTER_ID, Agent, ModelSettings
+from roundtable.agents.library import load_library, load_subagents
 from roundtable.errors import ConfigError, NotFound
 
 SOUL = "你是税务顾问。\n\n你只关心税负和发票。"
@@ -130,6 +130,17 @@ def test_what_is_not_an_agent_is_passed_over(settings, put):
     ):
         put(name, "Hello.")
     assert load_library(settings) == before
+
+
+def test_the_routers_alias_holds_its_modes_until_it_holds_an_agent(settings, put):
+    put("router/subagents/fast/SOUL.md", "By alias.")
+    put("router/subagents/poet/SOUL.md", "By alias.")
+    put(f"{ROUTER_ID}/subagents/fast/SOUL.md", "By id.")
+    modes, _ = load_subagents(settings, ROUTER_ID)
+    assert (modes.get("fast").soul, modes.get("poet").soul) == ("By id.", "By alias.")
+
+    put("router/SOUL.md", "An agent of its own.")
+    assert ["poet" in load_subagents(settings, each)[1] for each in (ROUTER_ID, "router")] == [False, True]
 
 
 def test_an_unknown_id_lists_the_known_ones(settings):

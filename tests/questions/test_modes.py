@@ -58,8 +58,11 @@ def test_rag_searches_again_in_other_words(api, provider, upload):
 
 
 def test_rag_is_marked_when_the_knowledge_base_holds_no_answer(api, provider):
+    provider.script = lambda call: Say("Standing up [1, 2], for a range [2, 5] of hours.")
+
     answer = api.answer(api.ask("Where do zebras sleep?", "rag"))
 
+    assert answer["content"] == "Standing up, for a range [2, 5] of hours."
     assert "say that the knowledge base holds no answer" in provider.calls[0].text
     assert (answer["sources"], answer["unsourced"]) == ([], True)
 

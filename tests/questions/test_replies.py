@@ -5,7 +5,7 @@ import pytest
 from roundtable.citations import keep_citations
 from roundtable.models.calls import Reply, ToolCall
 from roundtable.router.inquiry import set_inquiry
-from roundtable.router.replies import Unreadable, read_choice, read_verdict
+from roundtable.router.replies import Unreadable, read_choice, read_queries, read_verdict
 from roundtable.settings import Settings
 
 
@@ -75,8 +75,21 @@ def test_a_doubtful_verdict_is_unreadable(reply):
         ("Both [1, 3] and [1-2].", {1, 2}, "Both [1] and [1][2]."),
         ("上升【1】，下降［来源：9］。", {1}, "上升[1]，下降。"),
         ("See `a[7]` and [7](https://example.org).", {1}, "See `a[7]` and [7](https://example.org)."),
+        (r"So \(a[7]\) and \[x \in [2, 5]\] [7].", {1}, r"So \(a[7]\) and \[x \in [2, 5]\]."),
         ("row[2] lies in [2, 5] [3].", set(), "row[2] lies in [2, 5]."),
     ],
 )
 def test_only_citations_of_what_was_retrieved_stay(written, known, kept):
     assert keep_citations(written, known)[0] == kept
+
+
+@pytest.mark.parametrize(
+    ("written", "queries"),
+    [
+        ('["rents 2026", "租金"]', ("rents 2026", "租金")),
+        ("Rents fell [1, 2].", ()),
+        ('Of [1, 2, 3, 4, 5, 6, 7, 8, 9] I would try {"queries": ["rents"]}', ("rents",)),
+    ],
+)
+def test_a_plan_holds_queries_and_no_citations(written, queries):
+    assert read_queries(Reply(content=written)) == queries

@@ -123,7 +123,7 @@ def test_a_named_mode_runs_alone_with_its_own_soul_and_tools(service, api, provi
 
 def test_an_added_folder_is_an_eighth_mode(service, api, provider):
     provider.script = Routing(["诗人"])
-    with home_files(service, {f"{SUBAGENTS}/诗人/SOUL.md": "You answer in verse."}):
+    with home_files(service, {"agents/router/subagents/诗人/SOUL.md": "You answer in verse."}):
         answer = api.answer(api.ask("Why?"))
 
     assert answer["mode"] == "诗人"
