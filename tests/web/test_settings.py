@@ -78,6 +78,12 @@ def test_a_model_is_added_tested_and_mended_and_its_key_is_not_shown_again(visit
 
 
 def test_a_first_visit_leads_to_the_models_then_to_samples_then_to_signing_in(visit, fresh_install):
+    app = visit("/ask", url=fresh_install.url, locale="en-US")
+    app.link("Try the local model first").click()
+    expect(app.text("This is a small model")).to_be_visible()
+    app.type_and_send("Your question", "Anyone there?")
+    expect(app.speaking).to_contain_text(re.compile("Waiting for a worker.*roundtable worker"))
+
     app = visit(url=fresh_install.url, locale="en-US")
     expect(app.text("Welcome to Roundtable")).to_be_visible()
     assert app.page.url.endswith("/settings/models")

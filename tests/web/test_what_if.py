@@ -28,20 +28,27 @@ def script(call):
 def test_a_file_is_attached_a_citation_opened_and_a_fork_compared(visit, api, provider):
     provider.script = script
     app = visit()
-    app.choose_files({"租约.pdf": pdf("甲方与乙方", "第二家店的年租金为 86.4 万元。")})
+    lease = {"租约.pdf": pdf("甲方与乙方", "第二家店的年租金为 86.4 万元。")}
+    app.choose_files(lease)
     expect(app.button("移除租约.pdf")).to_be_visible()
+    app.choose_files(lease)
     app.set_the_table(an_intent())
+    expect(app.text("已经有这个文件")).to_be_visible()
     app.box("预算上限").fill("十万")
     expect(app.button("开始讨论")).to_be_disabled()
     app.box("预算上限").fill("５００，０００")
     assert app.accessibility_faults() == []
     job = api.job(app.start(api))
     assert (job["blindOpening"], job["budget"]["maxTokens"], len(job["documentIds"])) == (True, 500_000, 1)
+    assert app.draft(api)["documentIds"] == job["documentIds"]
 
     expect(app.page.get_by_label("总控台账")).to_have_text("已定选址待定店长人选")
     app.button("来源 1").first.click()
     expect(app.dialog).to_contain_text(re.compile("租约.pdf.*第 2 页.*年租金为 86.4 万元"))
     app.button("关闭").click()
+    app.page.set_viewport_size({"width": 390, "height": 844})
+    for figure in (*app.page.locator("aside dd").all()[:2], app.button("各席位费用")):
+        expect(figure).to_be_in_viewport(ratio=1)
     app.button("各席位费用").click()
     expect(app.dialog.locator("tbody td:first-child")).to_have_text(["总控", "战略", "财务", "反方"])
     app.button("关闭").click()

@@ -106,7 +106,18 @@ export function useModes() {
   return useQuery({ queryKey: ["modes", query], queryFn, staleTime: SETTLED_MS, placeholderData: keepPreviousData });
 }
 
-export function useDocuments() {
-  const queryFn = () => ok(api.GET("/api/knowledge/documents", { params: { query: { limit: ALL } } }));
-  return useQuery({ queryKey: ["documents"], queryFn });
+export const documentsQuery = {
+  queryKey: ["documents"],
+  queryFn: () => ok(api.GET("/api/knowledge/documents", { params: { query: { limit: ALL } } })),
+};
+
+export const useDocuments = () => useQuery(documentsQuery);
+
+export function useHealth() {
+  return useQuery({
+    queryKey: ["health"],
+    queryFn: () => ok(api.GET("/api/health")),
+    refetchInterval: POLL_MS,
+    gcTime: 0,
+  });
 }

@@ -18,6 +18,7 @@ export type Model = Schemas["ModelView"];
 export type Phase = Job["phase"];
 export type Position = Schemas["Position"];
 export type Question = Schemas["ClarificationEvent"];
+export type Run = Schemas["Run"];
 export type Source = Schemas["Source"];
 export type Status = Job["status"];
 export type Step3 = Schemas["Step3"];

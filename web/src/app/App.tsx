@@ -56,11 +56,11 @@ function Page() {
   const isFirstVisit = welcome.use() === "unseen";
   if (settings) return <SettingsPage tab={settings.tab} />;
   if (isKnowledge) return <KnowledgePage />;
-  if (ask) return <AskPage threadId={ask.id} />;
-  if (!draft && isAdmin && isFirstVisit) {
+  if (!draft && !ask?.id && isAdmin && isFirstVisit) {
     if (!models.isFetched) return <Awaited />;
-    if (needsFirstModel(models.data)) return <Redirect to="/settings/models" replace />;
+    if (needsFirstModel(models.data)) return <Redirect to="/settings/models" state={{ toAsk: Boolean(ask) }} replace />;
   }
+  if (ask) return <AskPage threadId={ask.id} />;
   return <Workspace draftId={draft?.id} step={draft?.step} />;
 }
 

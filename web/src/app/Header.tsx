@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { BookOpen, type LucideIcon, MessageCircleQuestion, Moon, Plus, Settings, Sun } from "lucide-react";
+import { BookOpen, type LucideIcon, MessagesSquare, Moon, Plus, Settings, Sun } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import { HistoryMenu } from "../history/HistoryMenu";
 import { language, useWords } from "../i18n";
@@ -30,7 +30,7 @@ export function Header({ signedIn }: { signedIn: boolean }) {
         {signedIn && (
           <>
             <Place href="/" icon={Plus} label={header.new} />
-            <Place href="/ask" icon={MessageCircleQuestion} label={header.ask} />
+            <Place href="/ask" icon={MessagesSquare} label={header.ask} />
             <Place href="/knowledge" icon={BookOpen} label={header.knowledge} />
             <HistoryMenu />
             <Link

@@ -1,7 +1,7 @@
 import { Square, Users } from "lucide-react";
 import { memo } from "react";
 import { useLocation } from "wouter";
-import type { ThreadMessage } from "../api/types";
+import type { Run, ThreadMessage } from "../api/types";
 import { useWords } from "../i18n";
 import { chosenSample } from "../intent/Samples";
 import { Citable } from "../sources/citations";
@@ -10,7 +10,8 @@ import { Button, Spinner } from "../ui/Button";
 import { Folded } from "../ui/Folded";
 import { GrowingMarkdown, Markdown } from "../ui/Markdown";
 import { Notice } from "../ui/Notice";
-import { about, executionsOf } from "./answers";
+import { NoWorkerNotice } from "../ui/NoWorkerNotice";
+import { about, executionsOf, textOf } from "./answers";
 import { Route, useModeName } from "./Route";
 import { useStopping } from "./threads";
 import { useProgress } from "./useProgress";
@@ -20,14 +21,15 @@ const CARD = "card space-y-2.5 rounded-tl-md px-4 py-3.5 sm:px-5";
 interface Props {
   threadId: string;
   answer: ThreadMessage;
-  question?: string;
+  /** All that led to it, since a follow-up does not stand alone. */
+  questions: string;
 }
 
-export const FinishedAnswer = memo(function FinishedAnswer({ threadId, answer, question }: Props) {
+export const FinishedAnswer = memo(function FinishedAnswer({ threadId, answer, questions }: Props) {
   const { ask, table } = useWords();
   const [, navigate] = useLocation();
   const nameOf = useModeName();
-  const { mode, routing, sources, files, truncated, unsourced } = about(answer);
+  const { mode, routing, sources, files, truncated, unsourced, incomplete } = about(answer);
   const verdict = routing.at(-1)?.passed ? ask.passed : ask.failed;
   function carryOver(intent: string) {
     navigate("/");
@@ -42,15 +44,16 @@ export const FinishedAnswer = memo(function FinishedAnswer({ threadId, answer, q
       ) : (
         mode && <p className="text-muted text-sm">{`${nameOf(mode)} · ${ask.unchecked}`}</p>
       )}
+      {incomplete && <Notice tone="warn">{ask.incomplete}</Notice>}
       <Citable value={sources}>
-        <Markdown text={answer.content} />
+        <Markdown text={textOf(answer)} />
       </Citable>
       {truncated && <Notice tone="warn">{table.truncated}</Notice>}
       {unsourced && <Notice tone="warn">{ask.unsourced}</Notice>}
       <SourceList sources={sources} />
       <FileList folder={`/api/threads/${encodeURIComponent(threadId)}/files`} paths={files} />
-      {question && (
-        <Button look="quiet" icon={Users} className="-mb-1.5 -ml-3" onClick={() => carryOver(question)}>
+      {questions && (
+        <Button look="quiet" icon={Users} className="-mb-1.5 -ml-3" onClick={() => carryOver(questions)}>
           {ask.toRoundtable}
         </Button>
       )}
@@ -58,13 +61,13 @@ export const FinishedAnswer = memo(function FinishedAnswer({ threadId, answer, q
   );
 });
 
-export function AnswerInProgress({ threadId, runId }: { threadId: string; runId: string }) {
+export function AnswerInProgress({ threadId, run }: { threadId: string; run: Run }) {
   const { ask, table } = useWords();
-  const { steps, text } = useProgress(threadId, runId);
+  const { steps, text } = useProgress(threadId, run.run_id);
   const stopping = useStopping(threadId);
   const now = steps.at(-1);
-  const doing =
-    now?.stage === "tool" ? [now.tool, now.subject].filter(Boolean).join(" · ") : ask.stages[now?.stage ?? "queued"];
+  const stage = now?.stage ?? (run.status === "pending" ? "queued" : "starting");
+  const doing = stage === "tool" ? [now?.tool, now?.subject].filter(Boolean).join(" · ") : ask.stages[stage];
   return (
     <article aria-busy aria-label={ask.answer} className={CARD}>
       <Route executions={executionsOf(steps)} />
@@ -74,10 +77,11 @@ export function AnswerInProgress({ threadId, runId }: { threadId: string; runId:
         <span role="status" className="min-w-0 flex-1 truncate">
           {doing}
         </span>
-        <Button look="quiet" icon={Square} busy={stopping.isPending} onClick={() => stopping.mutate(runId)}>
+        <Button look="quiet" icon={Square} busy={stopping.isPending} onClick={() => stopping.mutate(run.run_id)}>
           {table.stop}
         </Button>
       </div>
+      <NoWorkerNotice />
     </article>
   );
 }

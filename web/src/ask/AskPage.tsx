@@ -6,6 +6,8 @@ import { threadPath } from "../app/paths";
 import { usePageTitle } from "../app/title";
 import { useWords } from "../i18n";
 import { ago } from "../lib/format";
+import { StatusLine } from "../live/StatusLine";
+import { SmallModelNotice } from "../seats/SmallModelNotice";
 import { Button, IconButton } from "../ui/Button";
 import { ConfirmDelete } from "../ui/ConfirmDelete";
 import { ErrorNotice } from "../ui/Notice";
@@ -30,6 +32,7 @@ function NewQuestion() {
         <p className="mx-auto mt-3 max-w-2xl text-pretty text-muted">{words.lead}</p>
       </div>
       <QuestionBox />
+      <SmallModelNotice />
       <EarlierThreads />
     </div>
   );
@@ -54,7 +57,10 @@ function EarlierThreads() {
             >
               {titleOf(thread)}
             </Link>
-            <span className="flex-none text-[13px] text-muted">{ago(thread.updated_at, locale, common.justNow)}</span>
+            <span className="flex flex-none items-center gap-3 text-[13px] text-muted max-sm:[&>:nth-child(2)]:hidden">
+              <Unanswered thread={thread} />
+              <span>{ago(thread.updated_at, locale, common.justNow)}</span>
+            </span>
             <IconButton icon={Trash2} label={common.deleteOf(titleOf(thread))} onClick={() => setDoomed(thread)} />
           </li>
         ))}
@@ -74,5 +80,12 @@ function EarlierThreads() {
         </ConfirmDelete>
       )}
     </section>
+  );
+}
+
+function Unanswered({ thread: { status, values } }: { thread: Thread }) {
+  if (values.messages.at(-1)?.type !== "human") return null;
+  return (
+    <StatusLine status={status === "busy" ? "running" : status === "error" ? "error" : "cancelled"} phase={null} />
   );
 }

@@ -1,16 +1,22 @@
 import { useModes } from "../api/queries";
 import { useWords } from "../i18n";
-import { createStore } from "../lib/store";
+import { keptInTab } from "../lib/store";
 import { Composer } from "../ui/Composer";
 import { useAsking } from "./threads";
 
-/** Null leaves the choice to the router. */
-export const fixedMode = createStore<string | null>(null);
+const fixedMode = keptInTab("mode");
+
+/** Null leaves the choice to the router, as it is when the mode that was kept has gone. */
+export function useFixedMode(): string | null {
+  const kept = fixedMode.use();
+  const modes = useModes().data;
+  return kept && (!modes || modes.some(({ id, error }) => id === kept && !error)) ? kept : null;
+}
 
 export function QuestionBox({ threadId, busy, onAsked }: { threadId?: string; busy?: boolean; onAsked?: () => void }) {
   const words = useWords().ask;
   const modes = useModes().data ?? [];
-  const mode = fixedMode.use();
+  const mode = useFixedMode();
   const asking = useAsking(threadId, mode);
   return (
     <div className="space-y-2">
@@ -25,7 +31,7 @@ export function QuestionBox({ threadId, busy, onAsked }: { threadId?: string; bu
         <select
           aria-label={words.mode}
           value={mode ?? ""}
-          onChange={(event) => fixedMode.set(event.target.value || null)}
+          onChange={(event) => fixedMode.set(event.target.value)}
           className="field h-9 w-auto max-w-[45%] flex-none py-0"
         >
           <option value="">{words.auto}</option>

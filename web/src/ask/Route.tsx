@@ -22,12 +22,15 @@ export function Route({ executions }: { executions: Execution[] }) {
               <Badge tone={each.passed ? "good" : "warn"}>{each.passed ? words.passed : words.failed}</Badge>
             )}
           </p>
-          <p>{each.fallback ? words.fallback : each.route_reason}</p>
-          {each.passed === false && (
-            <p>{each.missing_parts?.length ? words.missing(each.missing_parts) : each.reason}</p>
-          )}
+          <Reason label={words.routerSaid}>{each.fallback ? words.fallback : each.route_reason}</Reason>
+          <Reason label={words.checkSaid}>{each.reason}</Reason>
+          {!!each.missing_parts?.length && <p>{words.missing(each.missing_parts)}</p>}
         </li>
       ))}
     </ol>
   );
+}
+
+function Reason({ label, children }: { label: string; children?: string }) {
+  return children && <p>{label + children}</p>;
 }

@@ -1,7 +1,8 @@
 import { ArrowLeft } from "lucide-react";
-import { useRef } from "react";
+import { Fragment, useRef } from "react";
 import { Link } from "wouter";
 import { hasCode } from "../api/client";
+import type { Run } from "../api/types";
 import { NotFound } from "../app/NotFound";
 import { usePageTitle } from "../app/title";
 import { useWords } from "../i18n";
@@ -10,7 +11,8 @@ import { useFollowing } from "../table/useFollowing";
 import { Button, buttonClass } from "../ui/Button";
 import { Awaited, ErrorNotice, Fault, Notice } from "../ui/Notice";
 import { AnswerInProgress, FinishedAnswer } from "./AnswerView";
-import { fixedMode, QuestionBox } from "./QuestionBox";
+import { asShown, questionsIn } from "./exchanges";
+import { QuestionBox, useFixedMode } from "./QuestionBox";
 import { useAsking, useThread } from "./threads";
 
 export function ThreadView({ threadId }: { threadId: string }) {
@@ -18,10 +20,10 @@ export function ThreadView({ threadId }: { threadId: string }) {
   const query = useThread(threadId);
   const content = useRef<HTMLDivElement>(null);
   const { follow } = useFollowing(content);
-  const again = useAsking(threadId, fixedMode.use());
-  const { title = "", status, run, values } = query.data ?? {};
-  const messages = values?.messages ?? [];
-  const unanswered = messages.at(-1)?.type === "human" ? messages.at(-1) : undefined;
+  const again = useAsking(threadId, useFixedMode());
+  const { title = "", status, runs = [], values } = query.data ?? {};
+  const [run] = runs;
+  const shown = asShown(values?.messages ?? [], runs);
   usePageTitle(title);
   if (hasCode(query.error, "not_found")) return <NotFound />;
   return (
@@ -33,33 +35,45 @@ export function ThreadView({ threadId }: { threadId: string }) {
         </Link>
         <h1 className="sr-only">{title || ask.title}</h1>
         {query.data ? <ErrorNotice error={query.error} /> : <Awaited query={query} />}
-        {messages.map((message, index) =>
+        {shown.map(({ message, brokenOff }, index) =>
           message.type === "ai" ? (
             <FinishedAnswer
               key={message.id}
               threadId={threadId}
               answer={message}
-              question={messages[index - 1]?.content}
+              questions={questionsIn(shown.slice(0, index))}
             />
           ) : (
-            <UserWords key={message.id} text={message.content} turn={index + 1} />
+            <Fragment key={message.id}>
+              <UserWords text={message.content} turn={index + 1} />
+              {brokenOff && (
+                <div className="space-y-2">
+                  <WhyUnanswered run={brokenOff} />
+                  {brokenOff === run && status !== "busy" && (
+                    <Button busy={again.isPending} onClick={() => again.mutate(message.content)}>
+                      {common.tryAgain}
+                    </Button>
+                  )}
+                </div>
+              )}
+            </Fragment>
           ),
         )}
-        {run && status === "busy" && <AnswerInProgress key={run.run_id} threadId={threadId} runId={run.run_id} />}
-        {run && unanswered && status !== "busy" && (
-          <div className="space-y-2">
-            <Notice tone={run.status === "error" ? "bad" : "plain"}>
-              {run.status === "error" ? <Fault code={run.error_code} detail={run.error ?? ""} /> : ask.stopped}
-            </Notice>
-            <Button busy={again.isPending} onClick={() => again.mutate(unanswered.content)}>
-              {common.tryAgain}
-            </Button>
-          </div>
-        )}
+        {run && status === "busy" && <AnswerInProgress key={run.run_id} threadId={threadId} run={run} />}
       </div>
       <div className="sticky bottom-0 z-20 -mx-4 border-t bg-paper px-4 py-3">
         <QuestionBox threadId={threadId} busy={status === "busy"} onAsked={follow} />
       </div>
     </div>
+  );
+}
+
+function WhyUnanswered({ run }: { run: Run }) {
+  const { ask } = useWords();
+  if (run.status !== "error") return <Notice>{ask.stopped}</Notice>;
+  return (
+    <Notice tone="bad">
+      <Fault code={run.error_code} detail={run.error ?? ""} />
+    </Notice>
   );
 }

@@ -18,11 +18,18 @@ interface Metadata {
   files?: string[];
   truncated?: boolean;
   unsourced?: boolean;
+  incomplete?: boolean;
+  run_id?: string;
 }
 
 export function about(answer: ThreadMessage) {
   const { routing = [], sources = [], ...rest } = answer.response_metadata as Metadata;
   return { ...rest, routing, sources: sources.map((source) => ({ ...source, documentId: source.document_id })) };
+}
+
+/** The service ends an incomplete answer with a quoted line that says so, for clients that show text alone. */
+export function textOf(answer: ThreadMessage): string {
+  return about(answer).incomplete ? answer.content.replace(/\n\n> .*$/, "") : answer.content;
 }
 
 export interface Progress {

@@ -5,6 +5,8 @@ import { refresh } from "../api/queries";
 import { threadPath } from "../app/paths";
 
 const POLL_MS = 1500;
+const LIST_POLL_MS = 4000;
+const MOST_RUNS = 1000;
 const RUNS = "/api/threads/{thread_id}/runs";
 
 const ofThread = (id: string) => ({ params: { path: { thread_id: id } } });
@@ -14,17 +16,18 @@ export function useThreads(limit: number) {
     queryKey: ["threads", "list", limit],
     queryFn: () => ok(api.POST("/api/threads/search", { body: { limit, sort_by: "updated_at" } })),
     placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => (state.data?.some(({ status }) => status === "busy") ? LIST_POLL_MS : false),
   });
 }
 
-/** With its newest run. It is polled while that is live, so no lost stream can hide the answer. */
+/** With its runs, newest first. It is polled while one is live, so no lost stream can hide the answer. */
 export function useThread(id: string) {
   return useQuery({
     queryKey: ["threads", id],
     async queryFn() {
       const thread = await ok(api.GET("/api/threads/{thread_id}", ofThread(id)));
-      const [run] = await ok(api.GET(RUNS, { params: { ...ofThread(id).params, query: { limit: 1 } } }));
-      return { ...thread, run };
+      const runs = await ok(api.GET(RUNS, { params: { ...ofThread(id).params, query: { limit: MOST_RUNS } } }));
+      return { ...thread, runs };
     },
     refetchInterval: ({ state }) => (state.data?.status === "busy" ? POLL_MS : false),
   });

@@ -36,7 +36,7 @@ export function ForkDialog({ job, after, onClose }: { job: Job; after: Bubble; o
   return (
     <FormDialog
       title={fork.title}
-      subtitle={fork.lead(after.turn)}
+      subtitle={fork.lead(after.turn, after.role === "user" ? table.you : after.name)}
       action={fork.start}
       incomplete={!seats.length}
       {...{ submission, onClose }}

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { ArrowLeft, Play } from "lucide-react";
 import { useEffect, useRef } from "react";
-import { Link, useLocation } from "wouter";
+import { useLocation } from "wouter";
 import { api, ok } from "../api/client";
 import { joinRunningJob } from "../api/jobActions";
 import { refresh, useBench, useChains, useModels } from "../api/queries";
@@ -10,6 +10,7 @@ import type { Draft, Intake } from "../api/types";
 import { draftPath } from "../app/paths";
 import { useWords } from "../i18n";
 import { ModelSelect } from "../seats/ModelSelect";
+import { SmallModelNotice } from "../seats/SmallModelNotice";
 import { SpeakingOrder } from "../seats/SpeakingOrder";
 import { Button } from "../ui/Button";
 import { Chip, Field, isSendable, LengthWarning, Segmented, TextArea } from "../ui/fields";
@@ -24,9 +25,7 @@ import type { Planning } from "./usePlan";
 export function Seating({ planning, draft, intake }: { planning: Planning; draft?: Draft; intake?: Intake }) {
   const words = useWords().intent;
   const { plan, edit } = planning;
-  const models = useModels().data ?? [];
-  const usual = models[0];
-  const isSmall = (models.find((each) => each.name === plan.model) ?? usual)?.small;
+  const usual = useModels().data?.[0];
   const brief = plan.brief ?? plan.intent;
   const start = useStart(planning, draft);
   const heading = useRef<HTMLHeadingElement>(null);
@@ -59,14 +58,7 @@ export function Seating({ planning, draft, intake }: { planning: Planning; draft
       <Attachments planning={planning} />
       <Seats planning={planning} intake={intake} />
       <Terms planning={planning} />
-      {isSmall && (
-        <Notice tone="warn">
-          {words.smallModel}{" "}
-          <Link href="/settings/models" className="underline">
-            {words.setModel}
-          </Link>
-        </Notice>
-      )}
+      <SmallModelNotice model={plan.model} />
       <div className="sticky bottom-0 z-20 -mx-4 space-y-2 border-t bg-paper px-4 py-3">
         <ErrorNotice error={start.error} />
         {draft?.jobId && <p className="text-[13px] text-muted">{words.replaces}</p>}

@@ -1,21 +1,23 @@
 import { useEffect, useRef, useState } from "react";
 import type { Draft } from "../api/types";
+import { UploadQueue } from "../knowledge/UploadQueue";
 import { DraftSaver } from "./DraftSaver";
 import { type Plan, planOf } from "./plan";
 
 export interface Planning {
   plan: Plan;
   edit: (change: Partial<Plan> | ((plan: Plan) => Partial<Plan>)) => void;
+  uploads: UploadQueue;
   /** A talk that began now would lack the file. */
   isUploading: boolean;
-  setUploading: (isUploading: boolean) => void;
   saver: DraftSaver;
 }
 
 export function usePlan(draft: Draft | undefined, onMade: (id: string) => void): Planning {
   const [plan, setPlan] = useState(() => planOf(draft));
   const [saver] = useState(() => new DraftSaver(draft?.id));
-  const [isUploading, setUploading] = useState(false);
+  const [uploads] = useState(() => new UploadQueue());
+  const isUploading = uploads.waiting.use().length > 0;
   const latest = useRef(plan);
 
   // What another tab has saved is taken up, unless there are edits here that it would undo.
@@ -51,5 +53,5 @@ export function usePlan(draft: Draft | undefined, onMade: (id: string) => void):
     setPlan(latest.current);
     saver.saveSoon(latest.current);
   };
-  return { plan, edit, saver, isUploading, setUploading };
+  return { plan, edit, saver, uploads, isUploading };
 }

@@ -1,43 +1,34 @@
 import clsx from "clsx";
 import { Upload } from "lucide-react";
-import { type DragEvent, useRef, useState } from "react";
-import { ApiError, api, ok } from "../api/client";
-import { refresh } from "../api/queries";
+import { type DragEvent, useEffect, useState } from "react";
 import type { KnownDocument } from "../api/types";
 import { explain, useWords } from "../i18n";
 import { Spinner } from "../ui/Button";
 import { Notice } from "../ui/Notice";
+import type { UploadQueue } from "./UploadQueue";
 
-const MOST_BYTES = 50 * 2 ** 20;
+const TONES = { refused: "bad", hasNamesake: "warn", alreadyThere: "plain" } as const;
 
 interface Props {
   label: string;
+  queue: UploadQueue;
   onAdded?: (document: KnownDocument) => void;
-  onBusy?: (isBusy: boolean) => void;
 }
 
-/** Adds the files that are dropped or chosen to the knowledge base, one after another. */
-export function DropZone({ label, onAdded, onBusy }: Props) {
+/** Puts the files that are dropped or chosen in a queue, and shows how that stands. */
+export function DropZone({ label, queue, onAdded }: Props) {
   const words = useWords().knowledge;
   const [isOver, setOver] = useState(false);
-  const [reading, setReading] = useState<string>();
-  const [refused, setRefused] = useState<[string, unknown][]>([]);
-  const waiting = useRef<File[]>([]);
+  const [reading, ...behind] = queue.waiting.use();
+  const remarks = queue.remarks.use();
+  useEffect(() => {
+    queue.isShown = true;
+    return () => {
+      queue.isShown = false;
+    };
+  }, [queue]);
 
-  async function add(files: FileList | null) {
-    const isUnderWay = waiting.current.length > 0;
-    waiting.current.push(...(files ?? []));
-    if (isUnderWay) return;
-    setRefused([]);
-    onBusy?.(true);
-    for (const file of waiting.current) {
-      setReading(file.name);
-      await upload(file).then(onAdded, (error) => setRefused((earlier) => [...earlier, [file.name, error]]));
-    }
-    waiting.current = [];
-    setReading(undefined);
-    onBusy?.(false);
-  }
+  const add = (files: FileList | null) => queue.add([...(files ?? [])], onAdded);
   function drag(event: DragEvent) {
     event.preventDefault();
     setOver(event.type === "dragover");
@@ -57,9 +48,11 @@ export function DropZone({ label, onAdded, onBusy }: Props) {
         <span className="text-accent">{reading ? <Spinner size={18} /> : <Upload size={18} />}</span>
         <span className="min-w-0">
           <span role="status" className="block truncate font-medium text-sm">
-            {reading ? words.reading(reading) : label}
+            {reading ? words.reading(reading.name) : label}
           </span>
-          <span className="block text-[13px] text-muted">{words.formats}</span>
+          <span className="block text-[13px] text-muted">
+            {behind.length ? words.behind(behind.length) : words.formats}
+          </span>
         </span>
         <input
           type="file"
@@ -72,22 +65,12 @@ export function DropZone({ label, onAdded, onBusy }: Props) {
           }}
         />
       </label>
-      {refused.map(([name, error]) => (
-        <Notice key={name} tone="bad">
-          <span className="mr-2 font-medium">{name}</span>
-          {explain(error)}
+      {remarks.map(({ fileName, kind, error }, index) => (
+        <Notice key={index} tone={TONES[kind]}>
+          <p className="truncate font-medium">{fileName}</p>
+          {kind === "refused" ? explain(error) : words[kind]}
         </Notice>
       ))}
     </div>
   );
-}
-
-async function upload(file: File): Promise<KnownDocument> {
-  // A browser shows no refusal that comes while it is still sending.
-  if (file.size > MOST_BYTES) throw new ApiError(413, "file_too_large", "");
-  const form = new FormData();
-  form.set("file", file);
-  const document = await ok(api.POST("/api/knowledge/documents", { body: { file: "" }, bodySerializer: () => form }));
-  await refresh("documents");
-  return document;
 }

@@ -14,6 +14,10 @@ import { IconButton, iconButtonClass } from "../ui/Button";
 import { ConfirmDelete } from "../ui/ConfirmDelete";
 import { Awaited, Badge } from "../ui/Notice";
 import { DropZone } from "./DropZone";
+import { UploadQueue } from "./UploadQueue";
+import { earlierVersions } from "./versions";
+
+const uploads = new UploadQueue();
 
 export function KnowledgePage() {
   const words = useWords().knowledge;
@@ -27,7 +31,7 @@ export function KnowledgePage() {
         <h1 className="font-semibold text-2xl tracking-tight">{words.title}</h1>
         <p className="mt-1 text-muted text-sm">{words.lead}</p>
       </div>
-      <DropZone label={words.add} />
+      <DropZone label={words.add} queue={uploads} />
       {!documents.data && <Awaited query={documents} />}
       {documents.data?.length === 0 && <p className="py-10 text-center text-muted">{words.empty}</p>}
       {!!documents.data?.length && (
@@ -74,6 +78,7 @@ function Hits({ q }: { q: string }) {
 function Documents({ documents }: { documents: KnownDocument[] }) {
   const { knowledge, common, settings, locale } = useWords();
   const [doomed, setDoomed] = useState<KnownDocument>();
+  const earlier = earlierVersions(documents);
   async function remove({ id }: KnownDocument) {
     await ok(api.DELETE("/api/knowledge/documents/{document_id}", { params: { path: { document_id: id } } }));
     await refresh("documents");
@@ -86,6 +91,7 @@ function Documents({ documents }: { documents: KnownDocument[] }) {
             key={each.id}
             figure={<FileText size={20} className="text-muted" />}
             title={each.fileName}
+            badges={earlier.has(each.id) && <Badge tone="warn">{knowledge.earlier}</Badge>}
             detail={[
               fileSize(each.size),
               knowledge.passages(each.passages),

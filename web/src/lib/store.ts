@@ -28,6 +28,14 @@ export function preference<T extends string>(name: string, choices: readonly T[]
   return store;
 }
 
+/** A choice that outlasts a reload of this tab, and no more. */
+export function keptInTab(name: string): Store<string> {
+  const key = `roundtable.${name}`;
+  const store = createStore(whereStorageIsAllowed(() => sessionStorage.getItem(key)) ?? "");
+  store.subscribe(() => whereStorageIsAllowed(() => sessionStorage.setItem(key, store.get())));
+  return store;
+}
+
 /** Text that outlasts a reload of this tab. `name` must stay the same while the component lives. */
 export function useKeptText(name: string) {
   const key = `roundtable.${name}`;

@@ -10,7 +10,7 @@ import { useWords } from "../i18n";
 import { Button, buttonClass, IconButton } from "../ui/Button";
 import { ConfirmDelete } from "../ui/ConfirmDelete";
 import { Badge, ErrorNotice, Fault, Notice } from "../ui/Notice";
-import { needsFirstModel, welcome } from "./firstVisit";
+import { needsFirstModel, wayOn, welcome } from "./firstVisit";
 import { Listing, Row } from "./Listing";
 import { EditModelForm, NewModelForm, ofModel } from "./ModelForms";
 
@@ -103,7 +103,7 @@ export function Models() {
 }
 
 function Verdict({ test: { data, error } }: { test: Test }) {
-  const words = useWords().models;
+  const { models: words, ask } = useWords();
   if (error) return <ErrorNotice error={error} />;
   if (!data) return <Notice>{words.testing}</Notice>;
   return data.error ? (
@@ -113,8 +113,8 @@ function Verdict({ test: { data, error } }: { test: Test }) {
   ) : (
     <Notice tone="good">
       {words.works(data.seconds)}{" "}
-      <Link href="/" className="font-medium underline">
-        {words.ready}
+      <Link href={wayOn()} className="font-medium underline">
+        {wayOn() === "/" ? words.ready : ask.title}
       </Link>
     </Notice>
   );
@@ -131,7 +131,7 @@ function Welcome({ onAdd }: { onAdd: () => void }) {
         <Button look="primary" icon={ArrowRight} onClick={onAdd}>
           {words.add}
         </Button>
-        <Link href="/" className={buttonClass()}>
+        <Link href={wayOn()} className={buttonClass()}>
           {words.useLocal}
         </Link>
       </div>

@@ -32,7 +32,7 @@ function Tags({ label, sources }: { label: string; sources: Source[] }) {
           <button type="button" onClick={() => openSource(source)} className={TAG}>
             <span className="font-medium text-accent">{source.number}</span>
             <span className="truncate">{source.title}</span>
-            <span className="truncate text-muted empty:hidden">{placeOf(source, words)}</span>
+            <span className="max-w-32 flex-none truncate text-muted empty:hidden">{placeOf(source, words)}</span>
           </button>
         </li>
       ))}

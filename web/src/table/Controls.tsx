@@ -9,6 +9,7 @@ import type { Talk } from "../live/talk";
 import { Button } from "../ui/Button";
 import { Composer } from "../ui/Composer";
 import { Badge } from "../ui/Notice";
+import { NoWorkerNotice } from "../ui/NoWorkerNotice";
 import { toast } from "../ui/toasts";
 
 /** What the user can do to a live job. */
@@ -23,6 +24,7 @@ export function Controls({ talk, job, onSpoke }: { talk: Talk & { status: Status
   const toReport = thenDo(conclude, () => navigate(draftPath(job.draftId, 3)));
   return (
     <div className="space-y-2.5">
+      {talk.status !== "awaiting_input" && <NoWorkerNotice />}
       {held && job.stopReason && (
         <div className="rounded-xl bg-accent-soft px-4 py-2.5">
           <p className="font-semibold text-accent">{stopReason[job.stopReason]}</p>

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { useState } from "react";
 import { useTries } from "../api/queries";
 import type { Job, Usage } from "../api/types";
@@ -25,13 +26,15 @@ export function Spending({ job, cast }: { job: Job; cast: Cast }) {
   const tries = useTries(job);
   const { tokens, cost } = useSum()(tries.map((each) => each.usage));
   const { maxTokens, maxCostUsd } = tries[0]?.budget ?? {};
-  const budget = [maxTokens?.toLocaleString(locale), maxCostUsd && dollars(maxCostUsd)].filter(Boolean).join(" · ");
+  const budget = [maxTokens && table.inTokens(maxTokens.toLocaleString(locale)), maxCostUsd && dollars(maxCostUsd)]
+    .filter(Boolean)
+    .join(" · ");
   return (
-    <div className="flex gap-x-4 gap-y-1 text-[13px] lg:mt-4 lg:flex-col lg:border-t lg:pt-3">
+    <div className="flex flex-wrap justify-between gap-x-4 gap-y-1 whitespace-nowrap text-[13px] max-lg:mt-2 lg:mt-4 lg:flex-col lg:border-t lg:pt-3">
       <dl className="flex gap-x-4 gap-y-1 lg:flex-col">
         <Figure name={table.tokens} value={tokens} />
         <Figure name={table.cost} value={cost} />
-        {budget && <Figure name={intent.budget} value={budget} />}
+        {budget && <Figure name={intent.budget} value={budget} className="max-sm:hidden" />}
       </dl>
       <button type="button" onClick={() => setOpen(true)} className="w-fit rounded text-accent hover:underline">
         {table.bySeat}
@@ -39,6 +42,11 @@ export function Spending({ job, cast }: { job: Job; cast: Cast }) {
       {isOpen && (
         <Dialog size="small" title={table.bySeat} onClose={() => setOpen(false)}>
           <BySeat tries={tries} leaderId={job.coordinatorName} cast={cast} />
+          {budget && (
+            <dl className="px-5 pb-5 text-sm sm:px-6">
+              <Figure name={intent.budget} value={budget} />
+            </dl>
+          )}
         </Dialog>
       )}
     </div>
@@ -77,9 +85,9 @@ function BySeat({ tries, leaderId, cast }: { tries: Job[]; leaderId: string; cas
   );
 }
 
-function Figure({ name, value }: { name: string; value: string }) {
+function Figure({ name, value, className }: { name: string; value: string; className?: string }) {
   return (
-    <div className="flex justify-between gap-2">
+    <div className={clsx("flex justify-between gap-2", className)}>
       <dt className="text-muted">{name}</dt>
       <dd className="tabular-nums">{value}</dd>
     </div>

@@ -63,8 +63,8 @@ export function Standing({ talk, job, cast, title }: { talk: Talk; job: Job; cas
             );
           })}
         </ul>
-        <Spending job={job} cast={cast} />
       </div>
+      <Spending job={job} cast={cast} />
       <Button icon={Workflow} onClick={showChain} className="mt-4 max-lg:hidden">
         {table.chain}
       </Button>

@@ -7,7 +7,7 @@ import { Avatar } from "../seats/Avatar";
 import { LOOKS, type Look, tint } from "../seats/looks";
 import { Citable } from "../sources/citations";
 import { FileList, SourceList } from "../sources/Evidence";
-import { IconButton } from "../ui/Button";
+import { Button } from "../ui/Button";
 import { Folded } from "../ui/Folded";
 import { GrowingMarkdown, Markdown } from "../ui/Markdown";
 import { Badge, Notice, type Tone } from "../ui/Notice";
@@ -31,12 +31,16 @@ interface FinishedProps {
 export const FinishedTurn = memo(function FinishedTurn({ bubble, cast, jobId, onFork }: FinishedProps) {
   const { table, fork } = useWords();
   const action = onFork && (
-    <IconButton
+    <Button
+      look="quiet"
       icon={GitFork}
-      label={fork.from(bubble.turn)}
+      aria-label={fork.from(bubble.turn)}
+      title={fork.from(bubble.turn)}
       onClick={() => onFork(bubble)}
-      className="-my-1 ml-auto"
-    />
+      className="-my-1 ml-auto px-2.5! font-normal!"
+    >
+      {bubble.role !== "user" && fork.fork}
+    </Button>
   );
   if (bubble.role === "user") {
     return (

@@ -4,6 +4,7 @@ import cjkFriendly from "remark-cjk-friendly";
 import gfm from "remark-gfm";
 import { useWords } from "../i18n";
 import { CITATION_LINK, Citation, linkCitations } from "../sources/citations";
+import { keepFormulas } from "./formulas";
 
 // Ranges such as 3~5 are common in Chinese, and two of them would strike out the text between.
 const PLUGINS: Options["remarkPlugins"] = [[gfm, { singleTilde: false }], cjkFriendly, linkCitations];
@@ -47,13 +48,13 @@ class PlainIfUnreadable extends Component<{ text: string; children: ReactNode }>
   render = () => (this.state.failed ? <p>{this.props.text}</p> : this.props.children);
 }
 
-/** HTML in the text is shown as text. */
+/** HTML and formulas in the text are shown as written. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
   return (
     <div className="prose">
       <PlainIfUnreadable text={text}>
         <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-          {text}
+          {keepFormulas(text)}
         </ReactMarkdown>
       </PlainIfUnreadable>
     </div>
