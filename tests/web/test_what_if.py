@@ -61,6 +61,7 @@ def test_a_file_is_attached_a_citation_opened_and_a_fork_compared(visit, api, pr
     app.button("从这里继续").click()
     expect(app.link("对比结论")).to_be_visible()
     app.button("进入第三步").click()
+    app.page.wait_for_url(re.compile("/3$"))
     app.link("对比结论").click()
 
     expect(app.page.get_by_role("region", name="原讨论")).to_contain_text("现在就开。")
