@@ -107,7 +107,8 @@ def test_the_history_and_the_dialog_are_worked_by_keyboard(visit, api, provider)
 
 
 def test_a_long_talk_is_all_there_and_streaming_touches_only_the_live_turn(visit, api, provider):
-    pace = Pace(provider, "leader")
+    pace, paced = Pace(provider, "leader"), provider.script
+    provider.script = lambda call: Say("前情提要。") if call.role == "summary" else paced(call)
     long_turn = "## 要点\n\n" + "- **现金流**是关键，租金不能超过营收的一成五。\n" * 40
     dialogues = [{"agentId": "finance", "content": f"{long_turn}\n第 {number} 段"} for number in range(130)]
     draft = api.ok("POST", DRAFTS, json={"step2": {"dialogues": dialogues}})
