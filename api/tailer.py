@@ -99,11 +99,16 @@ class Tailer:
 
 
 def _news(session: Session, known: Mapping[str, Head]) -> dict[str, tuple[Head, list[StoredEvent]]]:
-    heads, news = events.heads(session, list(known)), {}
-    for run_id, old in known.items():
-        head = heads.get(run_id, Head(old.last_event_id, ended=True))  # A run that was deleted sends no more.
-        if head != old:
-            new = events.page(session, run_id, old.last_event_id, head.last_event_id)
-            has_more = new and new[-1].id < head.last_event_id
-            news[run_id] = (Head(new[-1].id, ended=False) if has_more else head, new)
-    return news
+    found = events.heads(session, list(known))
+    # A run that was deleted sends no more.
+    heads = {run_id: found.get(run_id, Head(old.last_event_id, ended=True)) for run_id, old in known.items()}
+    moved = {run_id: _within_a_batch(known[run_id], head) for run_id, head in heads.items() if head != known[run_id]}
+    new = events.between(
+        session, {run_id: (known[run_id].last_event_id, head.last_event_id) for run_id, head in moved.items()}
+    )
+    return {run_id: (head, new[run_id]) for run_id, head in moved.items()}
+
+
+def _within_a_batch(old: Head, head: Head) -> Head:
+    furthest = old.last_event_id + _RECENT_EVENTS
+    return head if head.last_event_id <= furthest else Head(furthest, ended=False)

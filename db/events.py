@@ -1,9 +1,10 @@
 """A run's events, numbered from its own counter, since a table-wide id would commit out of order."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from functools import cache
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import Select, bindparam, delete, func, or_, select
 
 from db.database import Session
 from db.tables import EventRow, RunRow
@@ -12,7 +13,8 @@ from roundtable.router.events import QuestionEvent
 from roundtable.views import FINAL_STATUSES
 
 _PAGE = 200
-_STATE_TYPES = ("status", "phase", "chain", "active", "consensus", "done", "error")
+_SPANS_AT_ONCE = 64
+_STATE_TYPES = ("status", "phase", "chain", "active", "consensus", "waiting", "done", "error")
 
 
 class StoredEvent(NamedTuple):
@@ -41,6 +43,30 @@ def page(session: Session, run_id: str, after: int, through: int) -> list[Stored
     query = select(EventRow.id, EventRow.body).where(EventRow.run_id == run_id)
     rows = session.execute(query.where(EventRow.id.between(after + 1, through)).order_by(EventRow.id).limit(_PAGE))
     return [StoredEvent(*row) for row in rows]
+
+
+def between(session: Session, spans: Mapping[str, tuple[int, int]]) -> dict[str, list[StoredEvent]]:
+    """For each run, the events after the first id and through the second."""
+    found: dict[str, list[StoredEvent]] = {run_id: [] for run_id in spans}
+    left = list(spans.items())
+    while left:
+        size = min(_SPANS_AT_ONCE, 1 << (len(left) - 1).bit_length())  # Few sizes, so that each is built once.
+        batch, left = left[:size], left[size:]
+        values: dict[str, object] = {}
+        for place, (run_id, (after, through)) in enumerate(batch + [("", (0, 0))] * (size - len(batch))):
+            values |= {f"run{place}": run_id, f"first{place}": after + 1, f"last{place}": through}
+        for run_id, event_id, body in session.execute(_spans_query(size), values):
+            found[run_id].append(StoredEvent(event_id, body))
+    return {run_id: sorted(each) for run_id, each in found.items()}
+
+
+@cache
+def _spans_query(size: int) -> Select[str, int, str]:
+    spans = (
+        (EventRow.run_id == bindparam(f"run{n}")) & EventRow.id.between(bindparam(f"first{n}"), bindparam(f"last{n}"))
+        for n in range(size)
+    )
+    return select(EventRow.run_id, EventRow.id, EventRow.body).where(or_(*spans))
 
 
 def present_state(session: Session, run: RunRow, *, asking: bool) -> list[StoredEvent]:

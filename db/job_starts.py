@@ -103,7 +103,8 @@ def shown(session: Session, run: RunRow, table: Table) -> Job:
 def share_turns(session: Session, source_id: str, run: RunRow, count: int | None = None) -> list[Turn]:
     """Copies them with what was paid for on their way, so that the new job owes nothing to the old."""
     shared = turns.copy(session, source_id, run, count)
-    recaps = [results.recap_name(recap) for recap in results.recaps(session, source_id) if recap.through <= len(shared)]
+    made = results.recaps_among(results.of_run(session, source_id))
+    recaps = [results.recap_name(recap) for recap in made if recap.through <= len(shared)]
     results.copy(session, source_id, run, [*recaps, *(results.turn_name(turn.number) for turn in shared)])
     return shared
 

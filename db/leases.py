@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import select, update
 
-from db import lifecycle, runs
+from db import gates, lifecycle, runs
 from db.columns import Clock
 from db.database import Session
 from db.tables import RunRow
@@ -50,6 +50,7 @@ def claim(session: Session, run_id: str, flow_run: FlowRunRef, owner: str) -> Le
     run.fence += 1
     run.lease_owner = owner
     run.lease_expires = session.scalars(select(Clock())).one() + LEASE_SECONDS
+    gates.show_waiting(session, run, False)
     if run.status == "queued":
         lifecycle.enter(session, run, "running")
     return Lease(run.id, run.fence)
@@ -74,7 +75,7 @@ def holds(run: RunRow, lease: Lease) -> bool:
 def renew(session: Session, owner: str, run_ids: Collection[str]) -> None:
     """A lapsed lease that no one has taken is renewed too, as after an outage of the database."""
     # An UPDATE alone would lock the rows in any order, and deadlock with a batch of live text.
-    ours = [run.id for run in runs.lock_all(session, run_ids) if run.lease_owner == owner]
+    ours = [run_id for run_id, holder in runs.lock_all(session, run_ids).items() if holder == owner]
     session.execute(
         update(RunRow).where(RunRow.id.in_(ours)).values(lease_expires=Clock() + LEASE_SECONDS),
         execution_options={"synchronize_session": False},

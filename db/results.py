@@ -1,6 +1,6 @@
 """What a run has already paid for, by name."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from sqlalchemy import select
 
@@ -15,6 +15,13 @@ _RECAP = "recap-"
 
 def find(session: Session, run_id: str, name: str) -> str | None:
     return session.scalar(select(ResultRow.body).where(ResultRow.run_id == run_id, ResultRow.name == name))
+
+
+def of_run(session: Session, run_id: str) -> dict[str, str]:
+    return {
+        row.name: row.body
+        for row in session.execute(select(ResultRow.name, ResultRow.body).where(ResultRow.run_id == run_id))
+    }
 
 
 def keep(session: Session, run: RunRow, name: str, body: str) -> bool:
@@ -35,10 +42,10 @@ def copy(session: Session, source_id: str, run: RunRow, names: Collection[str]) 
     session.add_all([ResultRow(run_id=run.id, name=row.name, body=row.body) for row in kept])
 
 
-def recaps(session: Session, run_id: str) -> list[Recap]:
+def recaps_among(kept: Mapping[str, str]) -> list[Recap]:
     """Oldest first."""
-    bodies = select(ResultRow.body).where(ResultRow.run_id == run_id, ResultRow.name.startswith(_RECAP))
-    return sorted(map(Recap.model_validate_json, session.scalars(bodies)), key=lambda recap: recap.through)
+    recaps = (Recap.model_validate_json(body) for name, body in kept.items() if name.startswith(_RECAP))
+    return sorted(recaps, key=lambda recap: recap.through)
 
 
 def recap_name(recap: Recap) -> str:

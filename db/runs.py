@@ -35,9 +35,10 @@ def lock(session: Session, run_id: str) -> RunRow | None:
     return session.get(RunRow, run_id, with_for_update=True, populate_existing=True)
 
 
-def lock_all(session: Session, run_ids: Collection[str]) -> list[RunRow]:
-    """In the order of their ids, so that two such transactions cannot deadlock."""
-    return list(session.scalars(select(RunRow).where(RunRow.id.in_(run_ids)).order_by(RunRow.id).with_for_update()))
+def lock_all(session: Session, run_ids: Collection[str]) -> dict[str, str | None]:
+    """Gives each one's holder. In the order of their ids, so that two such transactions cannot deadlock."""
+    query = select(RunRow.id, RunRow.lease_owner).where(RunRow.id.in_(run_ids)).order_by(RunRow.id).with_for_update()
+    return {row.id: row.lease_owner for row in session.execute(query)}
 
 
 def visible(session: Session, viewer: Viewer, kind: str, run_id: str, *, locked: bool = False) -> RunRow:

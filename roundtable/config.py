@@ -67,6 +67,7 @@ class ModelEntry(_Section):
     max_tokens: PositiveInt | None = Field(None, validation_alias=AliasChoices("max_tokens", "num_predict"))
     temperature: NonNegativeFloat | None = None
     context_window: PositiveInt | None = None
+    max_concurrent_calls: PositiveInt | None = None
     pricing: Pricing | None = None
     small: bool = False
     english_only: bool = False

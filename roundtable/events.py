@@ -54,6 +54,13 @@ class DeltaEvent(Record):
     text: str
 
 
+class WaitingEvent(Record):
+    """The next call waits for its model, which is at its limit of calls or has answered 429. Or it no longer does."""
+
+    type: Literal["waiting"] = "waiting"
+    waiting_for_model: bool
+
+
 class DoneEvent(Record):
     type: Literal["done"] = "done"
     step3: Step3
@@ -73,6 +80,7 @@ Event = (
     | ClarificationEvent
     | DialogueEvent
     | DeltaEvent
+    | WaitingEvent
     | DoneEvent
     | ErrorEvent
 )

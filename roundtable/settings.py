@@ -20,6 +20,7 @@ class Settings(BaseSettings):
     api_key: SecretStr | None = None
     local_model: str | None = None
     work_pool: str = "roundtable"
+    worker_jobs: int = Field(default=200, ge=1)
     turn_timeout: float = Field(default=600, gt=0)
     pause_seconds: float = Field(default=300, ge=0)
     retention_days: int = Field(default=90, ge=0)

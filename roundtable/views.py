@@ -104,6 +104,7 @@ class Job(Record):
     model: str | None
     attended: bool
     concluding: bool
+    waiting_for_model: bool = False
     stop_reason: StopReason | None
     error: str | None
     error_code: str | None

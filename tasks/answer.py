@@ -1,6 +1,6 @@
 """A mode's answer, by whichever method the mode has."""
 
-from db import results, workspaces
+from db import workspaces
 from roundtable.config import load_config
 from roundtable.models.calls import Json, ToolCall
 from roundtable.models.catalog import ModelSpec
@@ -20,11 +20,11 @@ from tasks.tool_loop import ToolLoop
 async def answer(question: Question, choice: Choice) -> Json:
     name = question.name("draft")
     # Prefect takes a failed read of its cache for a miss, so the answer is looked for here too.
-    if kept := await question.run.read(results.find, name):
+    if kept := question.run.kept.get(name):
         return Answer.model_validate_json(kept).model_dump(mode="json")
     await question.announce(question.name("answering"), stage="answering", mode=choice.mode, reason=choice.reason)
     draft = await _work_out(question, question.inquiry.mode(choice.mode))
-    await question.run.write(results.keep_paid, name, draft.model_dump_json(), draft.mode, draft.usage)
+    await question.run.keep(name, draft.model_dump_json(), draft.mode, draft.usage)
     return draft.model_dump(mode="json")
 
 

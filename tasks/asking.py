@@ -3,7 +3,6 @@
 from contextlib import AbstractAsyncContextManager, nullcontext
 from uuid import uuid4
 
-from db import results
 from roundtable.language import Language
 from roundtable.models import local
 from roundtable.models.calls import Caller, ModelError, OnText, Prompt, PromptTooLong, Reply, Role, Usage
@@ -22,10 +21,10 @@ async def ask(
     if run.before_call:
         await run.before_call(model, prompt, role)
     speech: AbstractAsyncContextManager[OnText | None] = (
-        run.live_text.speech(run.lease, live_turn, agent_id) if live_turn else nullcontext()
+        run.live_text.speech(run.lease, live_turn, agent_id, run.with_next_write) if live_turn else nullcontext()
     )
     try:
-        async with speech as on_text:
+        async with run.traffic.turn(model, run.write), speech as on_text:
             return await call_model(run.settings, model, prompt, Caller(role, agent_id, run.id), on_text)
     except ModelError as fault:
         if fault.usage != Usage():
@@ -37,15 +36,15 @@ async def ask(
 
 async def ask_once(run: HeldRun, name: str, model: ModelSpec, prompt: Prompt, role: Role, agent_id: str) -> Reply:
     """Keeps the reply under `name`, so that a task that begins again does not pay for it again."""
-    if kept := await run.read(results.find, name):
+    if kept := run.kept.get(name):
         return Reply.model_validate_json(kept)
     reply = await ask(run, model, prompt, role, agent_id)
-    await run.write(results.keep_paid, name, reply.model_dump_json(), agent_id, reply.usage)
+    await run.keep(name, reply.model_dump_json(), agent_id, reply.usage)
     return reply
 
 
 async def count_wasted(run: HeldRun, fault: str, agent_id: str, usage: Usage) -> None:
-    await run.write(results.keep_paid, f"fault-{uuid4()}", fault, agent_id, usage)
+    await run.keep(f"fault-{uuid4()}", fault, agent_id, usage)
 
 
 async def made_ready(run: HeldRun, model: ModelSpec, language: Language) -> ModelSpec:

@@ -12,7 +12,7 @@ class DatabaseResults(WritableFileSystem):
     _block_type_name = "Roundtable Results"
 
     async def read_path(self, path: str) -> bytes:
-        body = await held_run.get().read(results.find, _name(path))
+        body = held_run.get().kept.get(_name(path))
         if body is None:
             raise FileNotFoundError(path)
         return body.encode()
@@ -20,8 +20,11 @@ class DatabaseResults(WritableFileSystem):
     async def write_path(self, path: str, content: bytes) -> None:
         run = held_run.get(None)
         # Prefect also offers a failed task's exception, under a random key. Nothing would read it.
-        if run and path.startswith(f"{run.id}/") and not run.has_ended:
-            await run.write(results.keep, _name(path), content.decode())
+        if run and path.startswith(f"{run.id}/"):
+            name, body = _name(path), content.decode()
+            run.kept[name] = body
+            # Losing it costs no call: what the task paid for is stored already.
+            run.with_next_write(lambda session, row: results.keep(session, row, name, body))
 
 
 def cache_key(run_id: str, name: str) -> str:

@@ -55,7 +55,7 @@ async def _shortened(talk: Talk, model: ModelSpec, build: Build) -> Prompt:
 async def _recap_after(talk: Talk, model: ModelSpec, recap: Recap | None) -> Recap | None:
     """None once every turn is in one."""
     through, room = recap.through if recap else 0, model.prompt_room
-    for stored in await talk.run.read(results.recaps):
+    for stored in results.recaps_among(talk.run.kept):
         if stored.through > through:
             return stored
     batch = next_batch(talk.turns, recap, room)
@@ -67,7 +67,5 @@ async def _recap_after(talk: Talk, model: ModelSpec, recap: Recap | None) -> Rec
     except BudgetSpent:
         reply = Reply(content=excerpts(batch, recap, room))
     made = Recap.of(batch, reply.content, room)
-    await talk.run.write(
-        results.keep_paid, results.recap_name(made), made.model_dump_json(), talk.table.leader.id, reply.usage
-    )
+    await talk.run.keep(results.recap_name(made), made.model_dump_json(), talk.table.leader.id, reply.usage)
     return made

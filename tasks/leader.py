@@ -1,6 +1,5 @@
 """The leader's turn. A reply that cannot be used is answered with what was wrong, twice."""
 
-from db import results
 from roundtable.models.calls import IncompleteReply, Prompt, Reply, Usage
 from roundtable.models.catalog import ModelSpec
 from roundtable.talk.leader_reply import UnusableReply, read_leader_reply
@@ -22,7 +21,7 @@ async def leader_turn(talk: Talk, step: LeaderSpeaks) -> int:
     for attempt in range(_TRIES):
         # Faults are stored, so that a takeover neither pays for a bad reply again nor grants more tries.
         name = f"turn-{talk.next_number}-fault-{attempt}"
-        fault = await talk.run.read(results.find, name)
+        fault = talk.run.kept.get(name)
         if fault is None:
             reply = Reply()
             try:
@@ -30,7 +29,7 @@ async def leader_turn(talk: Talk, step: LeaderSpeaks) -> int:
                 reading = read_leader_reply(reply, talk.table, step)
             except UnusableReply as unusable:
                 fault = str(unusable)
-                await talk.run.write(results.keep_paid, name, fault, talk.table.leader.id, reply.usage)
+                await talk.run.keep(name, fault, talk.table.leader.id, reply.usage)
             else:
                 turn = leader_says(
                     talk.table, talk.turns, reading.content, reading.decision, reply.reasoning, reading.ledger

@@ -1,17 +1,21 @@
 """Batches the text that a worker's speakers are streaming, into one write every few moments."""
 
 import asyncio
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
 from db import live_text
-from db.database import Database
+from db.database import Database, Session
 from db.leases import Lease
 from db.live_text import Piece
+from db.tables import RunRow
 from roundtable.errors import Unavailable
 from roundtable.models.calls import OnText
 
 _BATCH_SECONDS = 0.1
+_WRITING_SHARE = 0.2  # Of the time, so that on a busy worker live text gives way to turns.
+_LONGEST_REST_SECONDS = 0.5
 
 
 class _Speech:
@@ -23,17 +27,28 @@ class _Speech:
     def piece(self) -> Piece:
         return Piece(*self._speaker, text="".join(self.parts[self.stored :]), starts_over=self.stored == 0)
 
+    def store_the_rest(self, session: Session, run: RunRow) -> None:
+        live_text.add_to(session, run, self.piece())
+        self.stored = 0  # If the transaction runs again, no one knows whether this went in.
+
 
 class LiveText:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._unstored: set[_Speech] = set()
+        self._being_stored: dict[_Speech, int] = {}
         self._arrived = asyncio.Event()
         self._writing = asyncio.Lock()
 
     @asynccontextmanager
-    async def speech(self, lease: Lease, turn: int, agent_id: str) -> AsyncIterator[OnText]:
-        """One attempt at a turn. All its text is stored by the end, so none can follow the turn's own event."""
+    async def speech(
+        self,
+        lease: Lease,
+        turn: int,
+        agent_id: str,
+        with_next_write: Callable[[Callable[[Session, RunRow], None]], None],
+    ) -> AsyncIterator[OnText]:
+        """One attempt at a turn. Its last text goes ahead of the run's next write, so none follows the turn's event."""
         speech = _Speech(lease, turn, agent_id)
 
         def on_text(text: str) -> None:
@@ -43,22 +58,27 @@ class LiveText:
 
         try:
             yield on_text
-            await self._flush(needed_by=speech)
         finally:
             self._unstored.discard(speech)
+        if speech in self._being_stored:
+            async with self._writing:
+                pass
+        if speech.stored < len(speech.parts):
+            with_next_write(speech.store_the_rest)
 
     async def keep_flushing(self) -> None:
         while True:
             await self._arrived.wait()
             self._arrived.clear()
-            await self._flush()
-            await asyncio.sleep(_BATCH_SECONDS)
+            began = time.monotonic()
+            if self._unstored:
+                await self._flush()
+            rest = min((time.monotonic() - began) / _WRITING_SHARE, _LONGEST_REST_SECONDS)
+            await asyncio.sleep(max(_BATCH_SECONDS, rest))
 
-    async def _flush(self, needed_by: _Speech | None = None) -> None:
+    async def _flush(self) -> None:
         async with self._writing:
-            if not self._unstored or (needed_by and needed_by not in self._unstored):
-                return
-            batch = {speech: len(speech.parts) for speech in self._unstored}
+            self._being_stored = batch = {speech: len(speech.parts) for speech in self._unstored}
             self._unstored.clear()
             stored = dict.fromkeys(batch, 0)  # After an outage no one knows what went in, so they start over.
             with suppress(Unavailable):
@@ -66,3 +86,4 @@ class LiveText:
                 stored = batch
             for speech, count in stored.items():
                 speech.stored = count
+            self._being_stored = {}

@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
-from db import results
 from roundtable.limits import MAX_CALLS_A_ROUND, MAX_TOOL_ROUNDS
 from roundtable.models.calls import IncompleteReply, Prompt, Reply, Role, ToolCall
 from roundtable.models.catalog import ModelSpec
@@ -52,13 +51,13 @@ class ToolLoop:
 
     async def use(self, label: str, call: ToolCall) -> Outcome:
         name = f"{self.name}-tool-{label}"
-        if kept := await self.run.read(results.find, name):
+        if kept := self.run.kept.get(name):
             outcome = Outcome.model_validate_json(kept)
         else:
             if self.on_call:
                 await self.on_call(name, call)
             outcome = await self.toolbox.call(call)
-            await self.run.write(results.keep, name, outcome.model_dump_json())
+            await self.run.keep(name, outcome.model_dump_json())
         self.written.update(dict.fromkeys(outcome.written))
         return outcome
 
@@ -68,11 +67,11 @@ class ToolLoop:
         return tuple(path for path in self.written if path in present)
 
     async def _step(self, name: str, prompt: Prompt) -> Reply:
-        if kept := await self.run.read(results.find, name):
+        if kept := self.run.kept.get(name):
             return Reply.model_validate_json(kept)
         reply = with_written_calls(await self._ask(prompt), self.toolbox)
         if reply.tool_calls:
-            await self.run.write(results.keep_paid, name, reply.model_dump_json(), self.agent_id, reply.usage)
+            await self.run.keep(name, reply.model_dump_json(), self.agent_id, reply.usage)
         return reply
 
     async def _carry_out(self, reply: Reply, number: int) -> Round:

@@ -5,6 +5,7 @@ from db.tables.documents import BatchRow, DocumentPartRow, DocumentRow, VectorsR
 from db.tables.jobs import ChainRow, DraftRow, JobRow, JobThreadRow, TurnRow
 from db.tables.runs import ErrandRow, EventRow, InboxRow, ResultRow, RunRow
 from db.tables.threads import FileRow, QuestionRow, ThreadRow
+from db.tables.traffic import CallRow, GateRow
 from db.tables.users import UserRow
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "TITLE_CHARS",
     "VERSION_TABLE",
     "BatchRow",
+    "CallRow",
     "ChainRow",
     "DocumentPartRow",
     "DocumentRow",
@@ -19,6 +21,7 @@ __all__ = [
     "ErrandRow",
     "EventRow",
     "FileRow",
+    "GateRow",
     "InboxRow",
     "JobRow",
     "JobThreadRow",

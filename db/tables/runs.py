@@ -29,6 +29,7 @@ class RunRow(Row):
     error: Mapped[Long | None]
     error_code: Mapped[Id | None]
     wait_key: Mapped[Id | None]  # Names what it is waiting for, while `awaiting_input`.
+    waits_for_model: Mapped[bool | None]
     deadline: Mapped[float | None] = mapped_column(Double)  # When its present status runs out, by `Clock`.
     usage: Mapped[Json] = mapped_column(default=dict)  # By agent id.
 

@@ -50,6 +50,15 @@ def decide(run: Sighting, state: State[Any] | None, unchanged_for: float) -> Act
     return _while_unheld(run, state, unchanged_for)
 
 
+def harmless_states(run: Sighting) -> tuple[str, ...]:
+    """State types in which its flow run asks for nothing, whatever else the state says and however long it lasts."""
+    if run.flow_run_id is None or run.status in FINAL_STATUSES:
+        return ()
+    if run.lease == "held":
+        return ("PENDING", "RUNNING", "PAUSED") if run.wait_key else ("PENDING", "RUNNING")
+    return ("SCHEDULED",) if run.lease == "none" and not run.wait_key else ()
+
+
 def _after_a_death(run: Sighting, state: State[Any]) -> Action:
     witnessed = state.is_crashed() or state.is_failed()
     if run.wait_key and not witnessed:

@@ -116,6 +116,11 @@ class Gateway:
         return found
 
     @bounded
+    async def count(self, flow_run_ids: Collection[str], state_types: Collection[str]) -> int:
+        wanted = {"flow_runs": {"id": {"any_": list(flow_run_ids)}, "state": {"type": {"any_": list(state_types)}}}}
+        return int((await self.client.request("POST", "/flow_runs/count", json=wanted)).json())
+
+    @bounded
     async def history(self, flow_run_id: str) -> list[State[Any]]:
         states = await self.client.read_flow_run_states(UUID(flow_run_id))
         return sorted(states, key=lambda state: state.timestamp)

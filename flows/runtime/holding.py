@@ -14,7 +14,7 @@ from prefect.exceptions import Abort
 from prefect.logging import get_run_logger
 from prefect.states import Failed
 
-from db import leases, lifecycle, runs
+from db import leases, lifecycle, results, runs
 from db.database import patiently
 from db.leases import FlowRunRef, LeaseLost
 from flows.runtime.endings import final_state, superseded
@@ -75,7 +75,7 @@ async def hold(host: Host, run_id: str, work: Work) -> State[None]:
     lease = await patiently(lambda: host.database.write(leases.claim, run_id, flow_run, host.name))
     if lease is None:
         return await _turned_away(host, run_id, flow_run)
-    run = HeldRun(host.settings, host.database, host.live_text, lease)
+    run = HeldRun(host.settings, host.database, host.live_text, host.traffic, lease)
     task = asyncio.create_task(_work_or_fail(run, work))
     try:
         with host.keeper.holding(run, task):
@@ -90,6 +90,7 @@ async def hold(host: Host, run_id: str, work: Work) -> State[None]:
 async def _work_or_fail(run: HeldRun, work: Work) -> None:
     held_run.set(run)
     try:
+        run.kept.update(await run.read(results.of_run))
         await work(run)
     except RoundtableError as error:
         logger.warning("%s", error)

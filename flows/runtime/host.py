@@ -16,6 +16,7 @@ from flows.runtime.gateway import Gateway
 from flows.runtime.keeper import Keeper
 from roundtable.settings import Settings, load_settings
 from tasks.live_text import LiveText
+from tasks.traffic import Traffic
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Host:
     prefect: Gateway
     keeper: Keeper
     live_text: LiveText
+    traffic: Traffic
 
 
 _host: ContextVar[Host] = ContextVar("host")
@@ -49,10 +51,14 @@ async def this_host(*, wait_for_database: bool = False) -> AsyncIterator[Host]:
 async def _open(settings: Settings, wait_for_database: bool) -> AsyncIterator[Host]:
     name = f"{socket.gethostname()[:40]}-{os.getpid()}-{token_hex(3)}"
     with closing(Database(settings)) as database:
-        keeper, live_text = Keeper(database, name), LiveText(database)
-        async with connect() as prefect, keeper.keeping(), running(repeat(live_text.keep_flushing, 0)):
+        keeper, live_text, traffic = Keeper(database, name), LiveText(database), Traffic(database)
+        async with (
+            connect() as prefect,
+            keeper.keeping(),
+            running(repeat(live_text.keep_flushing, 0), repeat(traffic.keep_admitting, 0.5)),
+        ):
             if wait_for_database:
                 await patiently(lambda: database.read(schema.require_current))
             else:
                 await database.read(schema.require_current)
-            yield Host(name, settings, database, prefect, keeper, live_text)
+            yield Host(name, settings, database, prefect, keeper, live_text, traffic)

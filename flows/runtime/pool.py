@@ -1,22 +1,24 @@
 """The work pool, from a worker's side."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
 from prefect.client.schemas.actions import WorkPoolCreate
+from prefect.client.schemas.filters import FlowRunFilter
 from prefect.client.schemas.objects import FlowRun
 from prefect.events.clients import get_events_subscriber
 from prefect.events.filters import EventFilter, EventNameFilter
-from prefect.exceptions import ObjectAlreadyExists, ObjectNotFound
+from prefect.exceptions import ObjectAlreadyExists, ObjectNotFound, PrefectHTTPStatusError
 from prefect.states import Pending
 
 from flows.runtime.decisions import TAKEN_WARM
 from flows.runtime.gateway import Gateway
 
 HEARTBEAT_SECONDS = 4
+PAGE = 64
 
 _EARLY = timedelta(seconds=1)  # The launcher's clock may run a little ahead of ours.
 _WORK_EVENTS = [f"prefect.flow-run.{name}" for name in ("Scheduled", "Resuming", "AwaitingRetry")]
@@ -58,13 +60,29 @@ class Pool:
             )
 
     async def due(self) -> list[FlowRun]:
+        """The oldest page of them."""
+        wanted = {"scheduled_before": (datetime.now(UTC) + _EARLY).isoformat(), "limit": PAGE}
         async with self._prefect.reaching():
-            with suppress(ObjectNotFound):
-                due = await self._client.get_scheduled_flow_runs_for_work_pool(
-                    self._name, scheduled_before=datetime.now(UTC) + _EARLY
+            try:
+                response = await self._client.request(
+                    "POST", "/work_pools/{name}/get_scheduled_flow_runs", path_params={"name": self._name}, json=wanted
                 )
-                return [each.flow_run for each in due]
-        return []
+            except PrefectHTTPStatusError as error:
+                if error.response.status_code != 404:
+                    raise
+                return []
+        return [FlowRun.model_validate(each["flow_run"]) for each in response.json()]
+
+    async def scheduled(self, flow_run_ids: Sequence[str]) -> list[FlowRun]:
+        """Those of them that no worker has taken, in the order given."""
+        if not flow_run_ids:
+            return []
+        wanted = FlowRunFilter.model_validate(
+            {"id": {"any_": flow_run_ids}, "state": {"type": {"any_": ["SCHEDULED"]}}}
+        )
+        async with self._prefect.reaching():
+            found = await self._client.read_flow_runs(flow_run_filter=wanted)
+        return sorted(found, key=lambda flow_run: flow_run_ids.index(str(flow_run.id)))
 
     async def entrypoint(self, flow_run: FlowRun) -> str | None:
         if flow_run.deployment_id and flow_run.deployment_id not in self._entrypoints:

@@ -5,6 +5,7 @@ A start, an answer or a cancel is stored first and told to Prefect afterwards, s
 
 import asyncio
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,15 +16,17 @@ from db.database import Database
 from db.leases import LEASE_SECONDS
 from db.recovery import Sighting
 from flows.runtime.background import repeat
-from flows.runtime.decisions import Action, decide
+from flows.runtime.decisions import Action, decide, harmless_states
 from flows.runtime.gateway import Gateway
 from flows.runtime.remedies import Remedies
 from roundtable.errors import Unavailable
+from roundtable.views import FINAL_STATUSES
 
 _TICK_SECONDS = 0.5
 _SWEEP_SECONDS = 2.0
 _SWEEP_SHARE_OF_TIME = 0.05
 _REMEDIES_AT_ONCE = 8
+_COUNTED_AT_ONCE = 100
 _TAKEOVERS = (Action.TAKE_OVER, Action.TAKE_OVER_AND_BLAME, Action.GIVE_UP)
 # After these our row has changed, and asks for the next thing at once.
 _FIRST_HALVES = (*_TAKEOVERS, Action.CANCEL, Action.ASK_WHY_IT_VANISHED)
@@ -71,11 +74,26 @@ class Reconciler:
         for run_id in await self._database.read(deadlines.passed):
             await self._database.write(deadlines.fire, run_id)
         runs = await self._database.read(recovery.unsettled)
-        self._first_seen = {run.id: self._first_seen[run.id] for run in runs if run.id in self._first_seen}
-        await self._reconcile(runs)
+        suspects = await self._suspects(runs)
+        self._first_seen = {run.id: self._first_seen[run.id] for run in suspects if run.id in self._first_seen}
+        await self._reconcile(suspects)
         if self._next_sweep:
             rest = min((time.monotonic() - started) / _SWEEP_SHARE_OF_TIME, len(runs) * 0.05)
             self._next_sweep = max(self._next_sweep, started + rest)
+
+    async def _suspects(self, runs: Sequence[Sighting]) -> list[Sighting]:
+        """Counting flow runs costs far less than reading them, so they are read only where a count comes up short."""
+        groups: dict[tuple[str, ...], list[Sighting]] = defaultdict(list)
+        for run in runs:
+            if not (run.status in FINAL_STATUSES and run.lease == "held"):
+                groups[harmless_states(run)].append(run)
+        suspects = groups.pop((), [])
+        for states, group in groups.items():
+            for start in range(0, len(group), _COUNTED_AT_ONCE):
+                batch = group[start : start + _COUNTED_AT_ONCE]
+                if await self._prefect.count([str(run.flow_run_id) for run in batch], states) < len(batch):
+                    suspects += batch
+        return suspects
 
     async def _reconcile(self, runs: Sequence[Sighting]) -> None:
         flow_run_ids = {run.id: run.flow_run_id or run.superseded_flow_run_id or "" for run in runs}

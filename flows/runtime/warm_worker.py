@@ -14,6 +14,7 @@ from prefect.states import Crashed
 
 from db.database import patiently
 from flows.runtime import engine
+from flows.runtime.admission import Admission
 from flows.runtime.background import repeat, running
 from flows.runtime.decisions import ALONE_TAG
 from flows.runtime.host import Host
@@ -25,6 +26,8 @@ from roundtable.errors import Unavailable
 MOST_ALONE = 4
 
 _POLL_SECONDS = 2
+_REST_WHEN_FULL_SECONDS = 0.25
+_TAKEN_AT_ONCE = 8
 _WIND_UP_SECONDS = 3
 
 logger = logging.getLogger("roundtable.worker")
@@ -38,6 +41,9 @@ class WarmWorker:
         self._flows = flows
         self._alone_command = alone_command
         self._pool = Pool(host.prefect, host.settings.work_pool)
+        self._admission = Admission(host.database, self._pool)
+        self._taking = asyncio.Semaphore(_TAKEN_AT_ONCE)
+        self._taking_alone = asyncio.Lock()
         self._wake = asyncio.Event()
         self._running: set[asyncio.Task[None]] = set()
         self._alone: set[asyncio.Task[None]] = set()
@@ -68,26 +74,44 @@ class WarmWorker:
         await self._hand_over()
 
     async def _take_due_runs(self) -> None:
-        for flow_run in await self._pool.due():
+        room = self._host.settings.worker_jobs - len(self._running)
+        taken = await asyncio.gather(*map(self._take, await self._admission.next_up(room)), return_exceptions=True)
+        for outcome in taken:
+            if isinstance(outcome, BaseException):
+                raise outcome
+        if self._admission.left_some:
+            if any(taken):
+                self._wake.set()
+            else:
+                await asyncio.sleep(_REST_WHEN_FULL_SECONDS)  # Or each new job would have the line read again.
+
+    async def _take(self, flow_run: FlowRun) -> bool:
+        async with self._taking:
             flow = self._flows.get(await self._pool.entrypoint(flow_run) or "")
-            if flow is None:
-                continue
-            if ALONE_TAG in flow_run.tags:
+            if flow and ALONE_TAG in flow_run.tags:
                 await self._take_alone(flow_run)
-            elif await self._pool.take(flow_run, warm=True):
+            elif flow and await self._pool.take(flow_run, warm=True):
                 self._start(self._execute(flow, flow_run))
+                return True
+            return False
 
     async def _take_alone(self, flow_run: FlowRun) -> None:
         """With no room it stays scheduled, for a later poll or another worker."""
-        self._alone &= self._running
-        if len(self._alone) < MOST_ALONE and await self._pool.take(flow_run, warm=False):
-            self._alone.add(self._start(self._execute_alone(flow_run)))
+        async with self._taking_alone:
+            self._alone &= self._running
+            if len(self._alone) < MOST_ALONE and await self._pool.take(flow_run, warm=False):
+                self._alone.add(self._start(self._execute_alone(flow_run)))
 
     def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
         self._running.add(task)
-        task.add_done_callback(self._running.discard)
+        task.add_done_callback(self._free_its_place)
         return task
+
+    def _free_its_place(self, task: asyncio.Task[None]) -> None:
+        self._running.discard(task)
+        if self._admission.left_some:
+            self._wake.set()
 
     async def _execute(self, flow: Flow[..., Any], flow_run: FlowRun) -> None:
         try:

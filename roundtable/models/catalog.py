@@ -42,6 +42,7 @@ class ModelSpec:
     max_tokens: int | None = None
     temperature: float | None = None
     context_window: int = DEFAULT_CONTEXT_WINDOW
+    max_concurrent_calls: int | None = None  # Among all workers.
     pricing: Pricing | None = None
     small: bool = False  # Held to JSON schemas, and given short prompts.
     english_only: bool = False
@@ -155,6 +156,7 @@ def _from_entry(entry: ModelEntry) -> ModelSpec:
         max_tokens=entry.max_tokens,
         temperature=entry.temperature,
         context_window=entry.context_window or DEFAULT_CONTEXT_WINDOW,
+        max_concurrent_calls=entry.max_concurrent_calls,
         pricing=entry.pricing,
         small=entry.small,
         english_only=entry.english_only,

@@ -65,6 +65,7 @@ async def call_model(
     except ModelError as error:
         fault = error
     else:
+        pacing.ease(spec)
         return assembly.finish(_usage(spec, assembly.counts or assembly.estimate_counts(prompt)))
     if assembly.counts:
         fault.usage = _usage(spec, assembly.counts)
@@ -169,7 +170,7 @@ async def _chunks(spec: ModelSpec, request: Json) -> AsyncGenerator[Chunk]:
         raise
     except Exception as error:
         failure = faults.Failure.of_exception(error)
-        pacing.hold_back(spec, failure.retry_after)
+        pacing.hold_back(spec, failure.retry_after, is_rate_limit=failure.status == 429)
         raise faults.fault_of(spec, failure, streaming=streaming) from None
 
 

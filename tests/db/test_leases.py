@@ -14,6 +14,7 @@ from db.tables import RunRow
 from roundtable.settings import Settings
 from tasks.context import HeldRun
 from tasks.live_text import LiveText
+from tasks.traffic import Traffic
 from tests.db.stage import (
     USAGE,
     USER,
@@ -128,7 +129,9 @@ async def test_a_stale_holder_writes_nothing(database):
     before = everything(database)
 
     with pytest.raises(LeaseLost):
-        await HeldRun(Settings(), database, LiveText(database), stale).write(talks.add_turn, turn(1), USAGE)
+        await HeldRun(Settings(), database, LiveText(database), Traffic(database), stale).write(
+            talks.add_turn, turn(1), USAGE
+        )
     database.write_now(live_text.add, [Piece(stale, 1, "leader", "late", True)])
     database.write_now(leases.renew, WORKER, [stale.run_id])
     assert database.write_now(leases.let_go, stale) is None

@@ -14,7 +14,7 @@ from prefect.server.database.dependencies import aprovide_database_interface, te
 from prefect.states import Crashed, Running
 from sqlalchemy import text
 
-from flows.runtime.embedded_server import OneWriterAtATime
+from flows.runtime.embedded_sqlite import OneWriterAtATime
 from flows.runtime.engine import _WarmEngine
 from tasks.cache import result_storage
 

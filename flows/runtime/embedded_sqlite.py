@@ -1,0 +1,68 @@
+"""Makes the embedded Prefect server bear concurrency on SQLite."""
+
+import asyncio
+import sqlite3
+import time
+from collections.abc import AsyncGenerator, Callable
+from contextlib import asynccontextmanager
+from typing import Any
+
+import aiosqlite
+from prefect.server.database.configurations import AioSqliteConfiguration
+from prefect.server.database.dependencies import set_database_config
+from prefect.server.events.storage import database as event_storage
+from sqlalchemy import event
+from sqlalchemy.ext.asyncio import AsyncEngine
+
+_BUSY_SECONDS = 60
+_RETURNING_SINCE = (3, 35)
+
+
+class _InlineConnection(aiosqlite.Connection):
+    """A statement takes less time than its four trips to a thread and back, all made with the write lock held."""
+
+    async def _execute(self, fn: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        deadline = time.monotonic() + _BUSY_SECONDS
+        while True:
+            try:
+                return fn(*args, **kwargs)
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+            await asyncio.sleep(0.005)  # Not in SQLite: the lock's holder needs this loop to finish.
+
+
+def _connect_inline(path: str, **options: Any) -> _InlineConnection:
+    connection = _InlineConnection(lambda: sqlite3.connect(path, **options | {"check_same_thread": False}), 64)
+    connection._thread.daemon = True
+    return connection
+
+
+def _use_inline_connections(dialect: object, record: object, arguments: object, options: dict[str, Any]) -> None:
+    options["async_creator_fn"] = _connect_inline
+
+
+class OneWriterAtATime(AioSqliteConfiguration):
+    """Stock transactions begin as readers, and fail with a 503 if another writes before they do."""
+
+    async def engine(self) -> AsyncEngine:
+        engine = await super().engine()
+        if not event.contains(engine.sync_engine, "do_connect", _use_inline_connections):
+            event.listen(engine.sync_engine, "do_connect", _use_inline_connections)
+        return engine
+
+    def setup_sqlite(self, conn: Any, record: Any) -> None:
+        super().setup_sqlite(conn, record)
+        conn.cursor().execute("PRAGMA busy_timeout = 0")
+
+    @asynccontextmanager
+    async def begin_transaction(self, session: Any, with_for_update: bool = False) -> AsyncGenerator[Any]:
+        async with super().begin_transaction(session, with_for_update=True) as transaction:
+            yield transaction
+
+
+def tune_for_sqlite(url: str) -> None:
+    set_database_config(OneWriterAtATime(connection_url=url))
+    if sqlite3.sqlite_version_info >= _RETURNING_SINCE:
+        # Prefect's own way for SQLite compiles a new statement for each batch, which took a third of the server's CPU.
+        event_storage._write_sqlite_events = event_storage._write_postgres_events
