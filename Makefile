@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 NODE_READY := web/node_modules/.ready
+PEER_READY := .venv-peer/.ready
 APP := api/static/index.html
 # Without Node 20.19 or later, everything but the web app works.
 NODE_IS_NEW := const [major, minor] = process.versions.node.split("."); process.exit(major * 100 + +minor < 2019 ? 1 : 0)
@@ -12,7 +13,7 @@ INTENT ?= We are a team of five with twelve months of cash. Should we build a mo
 override INTENT := $(value INTENT)
 export INTENT
 
-.PHONY: run up test test-slow check lock
+.PHONY: run up test test-slow check bench lock
 
 run: $(READY)
 	@$(BIN)/roundtable run -- "$$INTENT"
@@ -34,6 +35,9 @@ check: $(READY) $(NODE_READY)
 	$(BIN)/python -m api.openapi > web/openapi.json
 	cd web && npm run --silent types && npm run --silent check
 
+bench: $(READY) $(PEER_READY)
+	$(BIN)/python -m benchmarks.performance $(PART)
+
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --group dev --output-file requirements.lock
@@ -51,8 +55,14 @@ $(BIN)/uv:
 
 # uv does not read pip's settings, so a mirror set there is handed on.
 # Without compiled bytecode every start would take several seconds longer.
+INSTALL = mirror=$${PIP_INDEX_URL:-$$($(BIN)/python -m pip config get global.index-url 2>/dev/null)}; \
+	$(BIN)/uv pip install --quiet --compile-bytecode $${mirror:+--default-index "$$mirror"}
+
 $(READY): pyproject.toml requirements.lock | $(BIN)/uv
-	mirror=$${PIP_INDEX_URL:-$$($(BIN)/python -m pip config get global.index-url 2>/dev/null)}; \
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode $${mirror:+--default-index "$$mirror"} \
-		--requirement requirements.lock --editable .
+	$(INSTALL) --python $(BIN)/python --requirement requirements.lock --editable .
+	@touch $@
+
+$(PEER_READY): benchmarks/performance/peer/requirements.txt | $(BIN)/uv
+	$(PYTHON) -m venv --without-pip $(@D)
+	$(INSTALL) --python $(@D)/bin/python --requirement $<
 	@touch $@

@@ -30,7 +30,7 @@ class Plan:
     host: str = LOOPBACK
     port: int = 0
     prefect_port: int = 0
-    worker: bool = True
+    workers: int = 1
     deploy: bool = True
     temporary: bool = False
 
@@ -42,7 +42,7 @@ def run_in_foreground(settings: Settings, plan: Plan) -> None:
         print(f"Roundtable is at {addresses.url}")
         print(f"Prefect is at {httpx.URL(addresses.prefect_api_url).copy_with(userinfo=b'', path='')}")
         print("Ctrl-C stops it. Jobs under way go on at the next start.", flush=True)
-        if plan.worker:
+        if plan.workers:
             _fetch_local_model(settings)
         threading.Event().wait()
 
@@ -70,8 +70,8 @@ def started(settings: Settings, plan: Plan, log: IO[bytes] | None = None) -> Ite
         migrate(settings)
         if plan.deploy:
             supervisor.start("deploy")
-        if plan.worker:
-            supervisor.start("worker")
+        for number in range(plan.workers):
+            supervisor.start(f"worker {number + 1}" if number else "worker")
         supervisor.start("api", plan.host, str(port))
         _wait(supervisor, lambda: supervisor.has_finished("deploy") and _is_healthy(addresses.url, plan))
         supervisor.keep_alive()
@@ -113,7 +113,7 @@ def _wait(supervisor: Supervisor, is_ready: Callable[[], bool]) -> None:
 def _is_healthy(url: str, plan: Plan) -> bool:
     with suppress(httpx.HTTPError):
         response = httpx.get(f"{url}/api/health", trust_env=False, verify=False)
-        return response.is_success and (response.json()["workers"] > 0 or not plan.worker)
+        return response.is_success and response.json()["workers"] >= plan.workers
     return False
 
 

@@ -17,13 +17,18 @@ def up(
     port: Port = 8000,
     prefect_port: Annotated[int, typer.Option(min=0, max=65535, help="The embedded Prefect server's port.")] = 4200,
     no_worker: Annotated[bool, typer.Option("--no-worker", help="Start no worker.")] = False,
+    workers: Annotated[
+        int, typer.Option(min=1, max=64, metavar="N", help="How many workers; each can keep a core busy.")
+    ] = 1,
     no_deploy: Annotated[bool, typer.Option("--no-deploy", help="Leave Prefect's deployments as they are.")] = False,
 ) -> None:
     """Start everything: Prefect (unless PREFECT_API_URL names one), a worker and the API."""
     from cli.service import Plan, run_in_foreground
     from roundtable.settings import load_settings
 
-    run_in_foreground(load_settings(), Plan(host, port, prefect_port, worker=not no_worker, deploy=not no_deploy))
+    run_in_foreground(
+        load_settings(), Plan(host, port, prefect_port, workers=0 if no_worker else workers, deploy=not no_deploy)
+    )
 
 
 @app.command()

@@ -24,9 +24,10 @@ class Supervisor:
         self._restarting = threading.Thread(target=self._restart_the_dead, daemon=True)
 
     def start(self, name: str, *arguments: str) -> None:
+        """`name` is the part's, with a number after it where there are several."""
         self._arguments[name] = arguments
         self._processes[name] = subprocess.Popen(
-            [sys.executable, "-P", "-m", "cli.parts", name, *arguments],
+            [sys.executable, "-P", "-m", "cli.parts", name.split()[0], *arguments],
             env=self._environment,
             stdin=subprocess.PIPE,
             stdout=self._log,

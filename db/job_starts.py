@@ -105,7 +105,7 @@ def share_turns(session: Session, source_id: str, run: RunRow, count: int | None
     shared = turns.copy(session, source_id, run, count)
     made = results.recaps_among(results.of_run(session, source_id))
     recaps = [results.recap_name(recap) for recap in made if recap.through <= len(shared)]
-    results.copy(session, source_id, run, [*recaps, *(results.turn_name(turn.number) for turn in shared)])
+    results.copy(session, source_id, run, recaps)
     return shared
 
 

@@ -50,7 +50,3 @@ def recaps_among(kept: Mapping[str, str]) -> list[Recap]:
 
 def recap_name(recap: Recap) -> str:
     return f"{_RECAP}{recap.through}"
-
-
-def turn_name(number: int) -> str:
-    return f"turn-{number}"

@@ -38,7 +38,10 @@ def advance(session: Session, run: RunRow, table: Table, known: Sequence[Turn]) 
 
     It is one transaction, so a talk can only close on an empty inbox.
     """
-    talk = [*known, *turns.after(session, run.id, len(known))]
+    return _advance(session, run, table, [*known, *turns.after(session, run.id, len(known))])
+
+
+def _advance(session: Session, run: RunRow, table: Table, talk: list[Turn]) -> tuple[list[Turn], Step]:
     for entry in inbox.waiting(session, run.id):
         talk.append(user_says(table, talk, entry.content, is_answer=entry.question_id is not None))
         turns.add(session, run, talk[-1])
@@ -59,11 +62,21 @@ def advance(session: Session, run: RunRow, table: Table, known: Sequence[Turn]) 
     return talk, step
 
 
-def add_turn(session: Session, run: RunRow, turn: Turn, usage: Usage) -> None:
-    if turns.find(session, run.id, turn.number) is None:
-        turns.add(session, run, turn)
-        runs.spend(run, turn.agent_id, usage)
-        run.attempt = run.strikes = 0
+def add_turn(session: Session, run: RunRow, turn: Turn, usage: Usage) -> list[Turn]:
+    """Gives the turns from that one on, as they are stored."""
+    if stored := turns.after(session, run.id, turn.number - 1):
+        return stored
+    turns.add(session, run, turn)
+    runs.spend(run, turn.agent_id, usage)
+    run.attempt = run.strikes = 0
+    return [turn]
+
+
+def add_turn_and_advance(
+    session: Session, run: RunRow, table: Table, known: Sequence[Turn], turn: Turn, usage: Usage
+) -> tuple[list[Turn], Step]:
+    with session.no_autoflush:
+        return _advance(session, run, table, [*known, *add_turn(session, run, turn, usage)])
 
 
 def run_out_of_budget(session: Session, run: RunRow) -> None:

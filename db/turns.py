@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from db import events
 from db.columns import now
@@ -13,16 +14,17 @@ from roundtable.events import DialogueEvent
 from roundtable.talk.turns import Turn
 from roundtable.views import Bubble
 
+_AFTER = (
+    select(TurnRow.body, TurnRow.created_at)
+    .where(TurnRow.run_id == bindparam("run_id"), TurnRow.number > bindparam("number"))
+    .order_by(TurnRow.number)
+)
+
 
 def add(session: Session, run: RunRow, turn: Turn, spoken_at: datetime | None = None) -> None:
     spoken_at = spoken_at or now()
     session.add(TurnRow(run_id=run.id, number=turn.number, body=turn.model_dump(mode="json"), created_at=spoken_at))
     events.append(session, run, DialogueEvent(bubble=Bubble.of(turn, job_id=run.id, created_at=spoken_at)))
-
-
-def find(session: Session, run_id: str, number: int) -> Turn | None:
-    row = session.get(TurnRow, (run_id, number))
-    return Turn.model_validate(row.body) if row else None
 
 
 def after(session: Session, run_id: str, number: int = 0) -> list[Turn]:
@@ -45,7 +47,5 @@ def copy(session: Session, source_id: str, run: RunRow, count: int | None = None
     return copied
 
 
-def _rows(session: Session, run_id: str, number: int = 0) -> Iterable[TurnRow]:
-    return session.scalars(
-        select(TurnRow).where(TurnRow.run_id == run_id, TurnRow.number > number).order_by(TurnRow.number)
-    )
+def _rows(session: Session, run_id: str, number: int = 0) -> Iterable[Any]:
+    return session.execute(_AFTER, {"run_id": run_id, "number": number})

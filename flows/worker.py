@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -14,10 +15,14 @@ from roundtable.collector import collect_less_often
 from roundtable.logs import set_up_logging
 from roundtable.loop import new_loop
 
+# A transaction's thread waits this long for a busy loop after each statement, with the database's lock held.
+_SWITCH_SECONDS = 0.0005
+
 
 def run_worker(only: UUID | None = None) -> None:
     """Returns after SIGTERM or Ctrl-C, once its runs are handed over."""
     loop, stop = new_loop(), asyncio.Event()
+    sys.setswitchinterval(_SWITCH_SECONDS)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     # Not on the main thread, where Prefect's engine would take SIGTERM over for whichever run came last.
@@ -30,10 +35,18 @@ async def _work_until(stop: asyncio.Event, only: UUID | None) -> None:
 
     await warm_up()
     flows = deployments.flows_by_entrypoint()
+    logging.getLogger("prefect.task_runs").addFilter(_keep_completions_local)
     gc.freeze()  # The collector need not walk through the imports ever again.
     async with this_host(wait_for_database=True) as host:
         worker = WarmWorker(host, flows, alone_command=[sys.executable, "-P", "-m", "flows.worker"])
         await (worker.serve_one(only, stop) if only else worker.serve(stop))
+
+
+def _keep_completions_local(record: logging.LogRecord) -> bool:
+    """The Prefect UI shows a task's state without a log line for it, which the server would have to store."""
+    if str(record.msg).startswith(("Finished in state Completed", "Finished in state Cached")):
+        record.send_to_api = False
+    return True
 
 
 if __name__ == "__main__":

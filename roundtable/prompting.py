@@ -37,8 +37,11 @@ def user_message(content: str) -> Json:
 
 
 def spoken_by(agent: Agent, messages: list[Json]) -> Prompt:
+    """The last message is for this call alone."""
     settings = agent.model_settings
-    return Prompt(messages=messages, max_tokens=settings.max_tokens, temperature=settings.temperature)
+    return Prompt(
+        messages=messages, shared=len(messages) - 1, max_tokens=settings.max_tokens, temperature=settings.temperature
+    )
 
 
 def defuse(value: object) -> str:

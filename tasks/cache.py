@@ -1,30 +1,44 @@
-"""Keeps Prefect's cached task results in our database, where every machine finds them."""
+"""Keeps Prefect's cached task results in our database, where every machine finds them.
 
+A turn's task gives its number, so the stored turn is its cached result, and no second row is written.
+"""
+
+import re
 from uuid import NAMESPACE_URL, uuid5
 
+from prefect._internal.result_records import ResultRecord, ResultRecordMetadata
 from prefect.filesystems import WritableFileSystem
+from prefect.serializers import JSONSerializer
 
 from db import results
 from tasks.context import held_run
+
+_TURN = re.compile(r"turn-(\d+)")
 
 
 class DatabaseResults(WritableFileSystem):
     _block_type_name = "Roundtable Results"
 
     async def read_path(self, path: str) -> bytes:
-        body = held_run.get().kept.get(_name(path))
-        if body is None:
+        run, name = held_run.get(), _name(path)
+        if (turn := _TURN.fullmatch(name)) and int(turn[1]) <= run.turns_at_start:
+            metadata = ResultRecordMetadata(storage_key=path, serializer=JSONSerializer())
+            return ResultRecord(result=int(turn[1]), metadata=metadata).serialize()
+        if name not in run.kept:
             raise FileNotFoundError(path)
-        return body.encode()
+        return run.kept[name].encode()
 
     async def write_path(self, path: str, content: bytes) -> None:
-        run = held_run.get(None)
+        run, name = held_run.get(None), _name(path)
         # Prefect also offers a failed task's exception, under a random key. Nothing would read it.
-        if run and path.startswith(f"{run.id}/"):
-            name, body = _name(path), content.decode()
-            run.kept[name] = body
+        if run and path.startswith(f"{run.id}/") and not _TURN.fullmatch(name):
+            run.kept[name] = body = content.decode()
             # Losing it costs no call: what the task paid for is stored already.
             run.with_next_write(lambda session, row: results.keep(session, row, name, body))
+
+
+def turn_name(number: int) -> str:
+    return f"turn-{number}"
 
 
 def cache_key(run_id: str, name: str) -> str:

@@ -34,6 +34,7 @@ class HeldRun:
         self.has_ended = False
         self.before_call: BeforeCall | None = None  # It may refuse the call, by raising.
         self.kept: dict[str, str] = {}  # Only the holder adds results, so it need not ask the database for them.
+        self.turns_at_start = 0
         self._riders: list[Rider] = []
 
     def with_settings(self, settings: Settings) -> "HeldRun":

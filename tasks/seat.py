@@ -1,6 +1,6 @@
 """A seat's turn."""
 
-from db import results, workspaces
+from db import workspaces
 from roundtable.models.calls import Prompt
 from roundtable.models.catalog import ModelSpec
 from roundtable.sources import in_prompt
@@ -9,6 +9,7 @@ from roundtable.talk.recaps import Recap
 from roundtable.talk.speaking import seat_says, sources_of
 from roundtable.talk.steps import SeatSpeaks
 from roundtable.tools.toolbox import open_toolbox
+from tasks.cache import turn_name
 from tasks.fitting import fitted
 from tasks.model_task import model_task
 from tasks.reach import OwnKnowledge, StoredWorkspace
@@ -35,7 +36,7 @@ async def seat_turn(talk: Talk, step: SeatSpeaks) -> int:
 
     async def speak(model: ModelSpec, prompt: Prompt) -> int:
         async with open_toolbox(run.settings, seat, workspace, knowledge) as toolbox:
-            loop = ToolLoop(run, results.turn_name(number), model, "seat", seat.id, toolbox, sources, live_turn=number)
+            loop = ToolLoop(run, turn_name(number), model, "seat", seat.id, toolbox, sources, live_turn=number)
             reply = await loop.reply_to(prompt)
         turn = seat_says(table, talk.turns, step, reply, sources, await loop.files_left(workspace))
         return await talk.store(turn, reply.usage)

@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import Self
 
-from db import results, talks
+from db import talks
 from roundtable.agents.agent import Agent
 from roundtable.models.calls import Usage
 from roundtable.models.catalog import ModelSpec, load_catalog
@@ -13,7 +13,7 @@ from roundtable.talk.table import Table
 from roundtable.talk.turns import Turn
 from tasks.asking import made_ready
 from tasks.budgeting import budget_check
-from tasks.cache import cache_key
+from tasks.cache import cache_key, turn_name
 from tasks.context import HeldRun
 
 
@@ -24,6 +24,8 @@ class Talk:
         self.run = run
         self.table = table
         self.turns = turns
+        self._step: Step | None = None  # Decided as the last turn was stored.
+        run.turns_at_start = len(turns)
         # Both by the model's name. A new holder learns them again, which costs it only a refused call.
         self.windows: dict[str, int] = {}
         self.recap_read_by: dict[str, Recap] = {}
@@ -42,14 +44,16 @@ class Talk:
         return datetime.now().astimezone().date()
 
     def turn_key(self, number: int | None = None) -> str:
-        return cache_key(self.run.id, results.turn_name(number or self.next_number))
+        return cache_key(self.run.id, turn_name(number or self.next_number))
 
     async def advance(self) -> Step:
-        self.turns, step = await self.run.write(talks.advance, self.table, self.turns)
+        step, self._step = self._step, None
+        if step is None:
+            self.turns, step = await self.run.write(talks.advance, self.table, self.turns)
         return step
 
     async def store(self, turn: Turn, usage: Usage) -> int:
-        await self.run.write(talks.add_turn, turn, usage)
+        self.turns, self._step = await self.run.write(talks.add_turn_and_advance, self.table, self.turns, turn, usage)
         return turn.number
 
     async def run_out_of_budget(self) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple, Self
 
-from tests.support.meetings import REPORT, Meeting
+from tests.support.meetings import REPORT, SEATS, Meeting
 from tests.support.provider import Call, Response, Say, ScriptedProvider
 
 MODEL_SECONDS = 10.0  # Three turns of the leader, six of the seats, and the report.
@@ -20,6 +20,7 @@ _SENTENCE = "The second shop pays back in three years if the rent holds. "
 class Standard:
     """Three seats, whose turns are about as long as they are told to make them."""
 
+    seats: tuple[str, ...] = SEATS
     cycles: int = 2
     seconds: float = 1.0
     chunks: int = 50
@@ -28,7 +29,7 @@ class Standard:
     stamped: bool = False  # Each turn opens with the time of its first chunk.
 
     def __call__(self, call: Call) -> Response:
-        said = Meeting(cycles=self.cycles, questions=self.questions)(call)
+        said = Meeting(self.seats, self.cycles, questions=self.questions)(call)
         assert isinstance(said, Say)
         if call.role == "report":
             text = json.dumps(REPORT | {"summary": _SENTENCE * 3})
@@ -78,9 +79,4 @@ def _serve(pipe: Connection) -> None:
             command, given = pipe.recv()
             if command == "play":
                 provider.script, provider.calls = given, []
-            pipe.send([Arrival(c.job, c.role, c.received_at, _as_cached(c) if given else "") for c in provider.calls])
-
-
-def _as_cached(call: Call) -> str:
-    """In the order in which providers cache it."""
-    return json.dumps([call.body.get("tools"), call.messages], ensure_ascii=False)
+            pipe.send([Arrival(c.job, c.role, c.received_at, c.as_cached if given else "") for c in provider.calls])

@@ -5,7 +5,6 @@ import random
 import statistics
 import time
 from collections import defaultdict
-from collections.abc import Awaitable
 from pathlib import Path
 
 import aiohttp
@@ -13,6 +12,7 @@ import psutil
 
 from benchmarks.performance.meeting import MODEL_SECONDS, ProviderProcess, Standard
 from benchmarks.performance.sides import Ours, Side, client, cpu_seconds, ours, peer
+from benchmarks.performance.stage import seconds_of
 from tests.support.waiting import until
 
 Samples = dict[str, list[float]]
@@ -45,7 +45,7 @@ async def measure(side: Side, provider: ProviderProcess, samples: Samples) -> No
     async with client() as http:
         await _waits(side, provider, http, samples)
         provider.play(Standard())
-        samples[_ONE].append(await _seconds(side.hold(http)) / MODEL_SECONDS)
+        samples[_ONE].append(await seconds_of(side.hold(http)) / MODEL_SECONDS)
         await asyncio.sleep(2)
         await _fifty(side, provider, http, samples)
 
@@ -71,7 +71,7 @@ async def _fifty(side: Side, provider: ProviderProcess, http: aiohttp.ClientSess
     provider.play(Standard())
     processes = side.processes | {"provider": psutil.Process(provider.process.pid), "watchers": psutil.Process()}
     before = cpu_seconds(processes)
-    seconds = await asyncio.gather(*(_seconds(side.hold(http)) for _ in range(_AT_ONCE)))
+    seconds = await asyncio.gather(*(seconds_of(side.hold(http)) for _ in range(_AT_ONCE)))
     calls = provider.arrivals()
     assert len(calls) == _AT_ONCE * MODEL_SECONDS, f"{len(calls)} calls"
     samples[_FIFTY].append(max(seconds) / MODEL_SECONDS)
@@ -91,12 +91,6 @@ def _until_recorded(side: Ours, job_ids: set[str]) -> float:
         "task_runs": {"state": {"type": {"any_": ["COMPLETED"]}}},
     }
     until(lambda: service.prefect.ok("POST", "/task_runs/count", json=wanted) == len(job_ids) * MODEL_SECONDS)
-    return time.monotonic() - began
-
-
-async def _seconds(work: Awaitable[object]) -> float:
-    began = time.monotonic()
-    await work
     return time.monotonic() - began
 
 

@@ -29,7 +29,7 @@ notes: [">", "Plan overview ·", "方案总览 ·", "**The request**", "**议题
 removed:
   - ' ?\[(?:[^\[\]\n]|\[[^\[\]\n]*\])*\]\(#[^)\n]*\)'
   - ' ?\\?\[\d+\\?\](?!\()'
-  - ' ?\((?:Rests on|Closest in wording|依据|措辞最接近)?[:：,;；、 ]*\)(?<!\w\(\))'
+  - ' ?\((?:Rests on|Closest match|依据|最接近的出处)?[:：,;；、 ]*\)(?<!\w\(\))'
   - ' ?\((?:No turn or source was found for this\.|未找到对应的发言或资料。)\)'
   - ' ?\\?\[not in the record\\?\]|［记录中未见］'
 

@@ -1,11 +1,15 @@
 """The Prefect server that `roundtable up` starts: the stock one, made to bear concurrency on SQLite."""
 
 import gc
+import json
 import socket
+from functools import lru_cache
+from typing import Any
 
 import uvicorn
 from prefect.server.api.server import create_app
 from prefect.settings import PREFECT_SERVER_API_AUTH_STRING, get_current_settings, temporary_settings
+from prefect.utilities.schema_tools import validation
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -34,10 +38,23 @@ def guarded_app() -> ASGIApp:
         return _OwnRequestsOnly(create_app())
 
 
+def check_each_schema_once() -> None:
+    """Prefect checks the pool's schema itself, twice, for each flow run that it makes: two thirds of that request."""
+    validator: Any = validation._VALIDATOR
+    check = validator.check_schema
+
+    @lru_cache(maxsize=64)
+    def check_once(schema: str, **options: Any) -> None:
+        check(json.loads(schema), **options)
+
+    validator.check_schema = staticmethod(lambda schema, **options: check_once(json.dumps(schema), **options))
+
+
 def serve(listener: socket.socket) -> None:
     url = get_current_settings().server.database.connection_url
     if url and url.get_secret_value().startswith("sqlite"):
         tune_for_sqlite(url.get_secret_value())
+    check_each_schema_once()
     app = guarded_app()
     gc.freeze()
     uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run(sockets=[listener])

@@ -33,7 +33,8 @@ class _InlineConnection(aiosqlite.Connection):
 
 
 def _connect_inline(path: str, **options: Any) -> _InlineConnection:
-    connection = _InlineConnection(lambda: sqlite3.connect(path, **options | {"check_same_thread": False}), 64)
+    options["check_same_thread"] = False
+    connection = _InlineConnection(lambda: sqlite3.connect(path, **options), iter_chunk_size=64)
     connection._thread.daemon = True
     return connection
 

@@ -21,6 +21,7 @@ class Prompt:
     schema: Json | None = None
     max_tokens: int | None = None
     temperature: float | None = None
+    shared: int = 0  # How many of the first messages later calls will send again.
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Caller:
 class Usage(Record):
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    cached_tokens: int = 0  # Of the prompt's, those that the provider's cache held.
     cost_usd: float | None = None
 
     @property
@@ -48,6 +50,7 @@ class Usage(Record):
         return Usage(
             prompt_tokens=self.prompt_tokens + other.prompt_tokens,
             completion_tokens=self.completion_tokens + other.completion_tokens,
+            cached_tokens=self.cached_tokens + other.cached_tokens,
             cost_usd=sum(known) if costs and len(known) == len(costs) else None,
         )
 

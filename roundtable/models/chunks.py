@@ -33,6 +33,7 @@ class Counts(BaseModel):
     completion_tokens: int | None = None
     prompt_tokens_details: PromptDetails | None = None
     prompt_cache_hit_tokens: int | None = None  # DeepSeek's name for it.
+    cache_creation_input_tokens: int | None = None  # Claude charges more for these.
 
     @property
     def cached_tokens(self) -> int:

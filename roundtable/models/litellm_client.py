@@ -15,6 +15,7 @@ from pydantic import SecretStr
 
 from roundtable.models import faults, local, pacing
 from roundtable.models.assembly import Assembly
+from roundtable.models.cache_marks import marked_messages
 from roundtable.models.calls import Caller, Json, ModelError, OnText, PermanentFault, Prompt, Reply, Usage
 from roundtable.models.catalog import ModelSpec
 from roundtable.models.chunks import Chunk, Counts, event_data
@@ -35,6 +36,8 @@ from litellm.llms.openrouter.chat.transformation import OpenRouterChatCompletion
 litellm.suppress_debug_info = True
 litellm.disable_hf_tokenizer_download = True
 litellm.disable_token_counter = True  # Or it loads a tokenizer, for seconds, to price a reply not yet begun.
+# It prices a reply that has not begun, for a fifth of a call's CPU.
+litellm.utils.update_response_metadata = lambda *_, **__: None  # type: ignore[attr-defined]
 logging.getLogger("LiteLLM").disabled = "LITELLM_LOG" not in os.environ  # Its warnings quote prompts.
 
 # Not their subclasses, which exist because a provider strays from OpenAI's shape.
@@ -127,8 +130,7 @@ def _request(spec: ModelSpec, prompt: Prompt, caller: Caller, timeout: float) ->
         "api_base": spec.api_base,
         "api_key": spec.api_key and spec.api_key.get_secret_value(),
         "api_version": spec.api_version,
-        # Copies, since LiteLLM edits messages in place for some providers.
-        "messages": [dict(message) for message in prompt.messages],
+        "messages": marked_messages(spec, prompt),
         "tools": list(prompt.tools) or None,
         "response_format": _response_format(prompt.schema) if prompt.schema and spec.small else None,
         "max_tokens": min(filter(None, (prompt.max_tokens, spec.max_tokens)), default=None),
@@ -217,23 +219,28 @@ def _has_really_finished(stream: Any) -> bool:
 
 
 def _usage(spec: ModelSpec, counts: Counts) -> Usage:
-    usage = Usage(prompt_tokens=counts.prompt_tokens or 0, completion_tokens=counts.completion_tokens or 0)
-    return usage.model_copy(update={"cost_usd": _cost(spec, usage, counts.cached_tokens)})
+    usage = Usage(
+        prompt_tokens=counts.prompt_tokens or 0,
+        completion_tokens=counts.completion_tokens or 0,
+        cached_tokens=counts.cached_tokens,
+    )
+    return usage.model_copy(update={"cost_usd": _cost(spec, usage, counts.cache_creation_input_tokens or 0)})
 
 
-def _cost(spec: ModelSpec, usage: Usage, cached_tokens: int) -> float | None:
+def _cost(spec: ModelSpec, usage: Usage, newly_cached_tokens: int) -> float | None:
     # Looked up first: for a name that its map lacks, LiteLLM may go and ask a server.
     price = price_of(spec)
     if price is None:
         return None
     if spec.local or price is spec.pricing:
-        return price.cost(usage.prompt_tokens, usage.completion_tokens, cached_tokens)
+        return price.cost(usage.prompt_tokens, usage.completion_tokens, usage.cached_tokens)
     name, provider, _, _ = get_llm_provider(spec.model)
     costs = litellm.cost_per_token(
         model=name,
         custom_llm_provider=provider,
         prompt_tokens=usage.prompt_tokens,
         completion_tokens=usage.completion_tokens,
-        cache_read_input_tokens=cached_tokens,
+        cache_read_input_tokens=usage.cached_tokens,
+        cache_creation_input_tokens=newly_cached_tokens,
     )
     return float(sum(costs))

@@ -8,7 +8,8 @@ from roundtable.errors import RoundtableError
 from roundtable.models.calls import Usage
 from roundtable.record import Record
 
-REPORT_REPLY_TOKENS = 2500
+REPORT_REPLY_TOKENS = 3000
+REPORT_PASSAGE_TOKENS = 2400  # What the writer reads beyond the talk, where sources were found.
 _MOST_HELD_BACK = 0.5  # Or a small budget would go on a report of nothing.
 
 

@@ -58,7 +58,11 @@ def leader_says(
     reasoning: str = "",
     ledger: Ledger | None = None,
 ) -> Turn:
-    content, cited = sources_of(turns).checked(content)
+    sources = sources_of(turns)
+    _, cited = sources.checked("\n".join([content, *((*ledger.settled, *ledger.open) if ledger else ())]))
+    content, _ = sources.checked(content)
+    if ledger:
+        ledger = Ledger(**{kind: [sources.checked(entry)[0] for entry in entries] for kind, entries in ledger})
     return Turn(
         number=len(turns) + 1,
         cycle=cycle_of(table, turns, decision),

@@ -86,6 +86,11 @@ class Call:
         return "\n".join(_text_of(message.get("content")) for message in self.messages)
 
     @property
+    def as_cached(self) -> str:
+        """In the order in which providers cache it."""
+        return json.dumps([self.body.get("tools"), self.messages], ensure_ascii=False)
+
+    @property
     def tool_names(self) -> list[str]:
         return [tool.get("function", tool)["name"] for tool in self.body.get("tools", ())]
 
