@@ -37,6 +37,7 @@ def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Service]]:
         async with open_service(settings) as service:
+            metrics.count_statements(service, app.state.metrics)
             yield {"service": service}
 
     app = FastAPI(

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Request, Response
 from prometheus_client import (
     CONTENT_TYPE_LATEST,
     CollectorRegistry,
+    Counter,
     Gauge,
     Histogram,
     ProcessCollector,
@@ -70,6 +71,11 @@ async def get_metrics(service: TheService, request: Request) -> Response:
     return Response(
         generate_latest(shared) + generate_latest(request.app.state.metrics), media_type=CONTENT_TYPE_LATEST
     )
+
+
+def count_statements(service: Service, registry: CollectorRegistry) -> None:
+    statements = Counter("roundtable_database_statements", "SQL statements of this process.", registry=registry)
+    service.database.on_each_statement(statements.inc)
 
 
 def _add_census(registry: CollectorRegistry, counted: census.Census) -> None:

@@ -9,7 +9,7 @@ from roundtable.settings import Settings
 _BATCHING = {
     f"PREFECT_SERVER_SERVICES_{service}_{setting}": value
     for service in ("TASK_RUN_RECORDER", "EVENT_PERSISTER")
-    for setting, value in (("BATCH_SIZE", "500"), ("FLUSH_INTERVAL", "1"))
+    for setting, value in (("BATCH_SIZE", "500"), ("FLUSH_INTERVAL", "3"))
 }
 
 

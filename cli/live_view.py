@@ -7,7 +7,16 @@ from rich.text import Text
 
 from cli.terminal import clean, one_line
 from cli.words import words_for
-from roundtable.events import ChainEvent, ConsensusEvent, DeltaEvent, DialogueEvent, Event, PhaseEvent, StatusEvent
+from roundtable.events import (
+    ChainEvent,
+    ConsensusEvent,
+    DeltaEvent,
+    DialogueEvent,
+    Event,
+    PhaseEvent,
+    StatusEvent,
+    WaitingEvent,
+)
 from roundtable.views import Job
 
 _MARKS = {"pending": ("○", "dim"), "active": ("●", "bold cyan"), "done": ("✓", "green")}
@@ -28,6 +37,8 @@ class LiveView:
         match event:
             case StatusEvent():
                 self._change(status=event.status)
+            case WaitingEvent():
+                self._change(waiting_for_model=event.waiting_for_model)
             case PhaseEvent():
                 self._change(phase=event.phase, cycle=event.cycle)
             case ChainEvent():
@@ -61,7 +72,9 @@ class LiveView:
     def _status(self) -> Text:
         job, words = self._job, self._words
         speaker = next((one_line(node.name) for node in job.dispatch_chain if node.state == "active"), "")
-        doing = words["doing"].get(job.status) or words["doing"].get(job.phase, "")
+        doing = words["doing"].get("model" if job.waiting_for_model else job.status) or words["doing"].get(
+            job.phase, ""
+        )
         filled = job.consensus_percentage * _BAR_CELLS // 100
         return Text.assemble(
             words["cycle_of"].format(job.cycle, job.max_cycles),

@@ -12,6 +12,7 @@ _WORDS: dict[Language, dict[str, Any]] = {
         "consensus": "Consensus {}%",
         "doing": {
             "queued": "Waiting for a worker",
+            "model": "Waiting its turn at the model",
             "awaiting_input": "Waiting for an answer",
             "initializing": "Setting the table",
             "leader_thinking": "The leader is thinking",
@@ -35,6 +36,7 @@ _WORDS: dict[Language, dict[str, Any]] = {
         "consensus": "共识度 {}%",
         "doing": {
             "queued": "等待 worker 接手",
+            "model": "正在排队等待模型",
             "awaiting_input": "等待回答",
             "initializing": "正在安排席位",
             "leader_thinking": "总控正在思考",

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import Engine
+from sqlalchemy import Engine, event
 from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, OperationalError
 from sqlalchemy.orm import Session
 
@@ -56,6 +56,9 @@ class Database:
     def write_now(self, work: Transaction[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         with self._write_lock:
             return self._transact(self.engine, lambda session: work(session, *args, **kwargs))
+
+    def on_each_statement(self, listener: Callable[[], object]) -> None:
+        event.listen(self.engine, "before_cursor_execute", lambda *_: listener())
 
     def close(self) -> None:
         self._writers.shutdown()

@@ -12,6 +12,7 @@ from roundtable.events import Event
 from roundtable.router.events import QuestionEvent
 from roundtable.views import FINAL_STATUSES
 
+_HEADS = select(RunRow.id, RunRow.last_event_id, RunRow.status).where(RunRow.id.in_(bindparam("ids")))
 _PAGE = 200
 _SPANS_AT_ONCE = 64
 _STATE_TYPES = ("status", "phase", "chain", "active", "consensus", "waiting", "done", "error")
@@ -35,7 +36,7 @@ def append(session: Session, run: RunRow, event: Event | QuestionEvent) -> None:
 
 
 def heads(session: Session, run_ids: Collection[str]) -> dict[str, Head]:
-    rows = session.execute(select(RunRow.id, RunRow.last_event_id, RunRow.status).where(RunRow.id.in_(run_ids)))
+    rows = session.connection().execute(_HEADS, {"ids": list(run_ids)}).all()
     return {run_id: Head(last, status in FINAL_STATUSES) for run_id, last, status in rows}
 
 
@@ -55,7 +56,7 @@ def between(session: Session, spans: Mapping[str, tuple[int, int]]) -> dict[str,
         values: dict[str, object] = {}
         for place, (run_id, (after, through)) in enumerate(batch + [("", (0, 0))] * (size - len(batch))):
             values |= {f"run{place}": run_id, f"first{place}": after + 1, f"last{place}": through}
-        for run_id, event_id, body in session.execute(_spans_query(size), values):
+        for run_id, event_id, body in session.connection().execute(_spans_query(size), values).all():
             found[run_id].append(StoredEvent(event_id, body))
     return {run_id: sorted(each) for run_id, each in found.items()}
 

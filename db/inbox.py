@@ -1,9 +1,11 @@
 """Only a run numbers its turns, so the user's words wait here until it is between speakers."""
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from db.database import Session
 from db.tables import InboxRow, RunRow
+
+_WAITING = select(InboxRow).where(InboxRow.run_id == bindparam("run_id"), ~InboxRow.taken).order_by(InboxRow.number)
 
 
 def add(session: Session, run: RunRow, content: str, question_id: str | None = None) -> None:
@@ -16,8 +18,7 @@ def size(session: Session, run_id: str) -> int:
 
 
 def waiting(session: Session, run_id: str) -> list[InboxRow]:
-    query = select(InboxRow).where(InboxRow.run_id == run_id, ~InboxRow.taken)
-    return list(session.scalars(query.order_by(InboxRow.number)))
+    return list(session.scalars(_WAITING, {"run_id": run_id}))
 
 
 def copy_waiting(session: Session, source_id: str, run: RunRow) -> None:

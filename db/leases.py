@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 
 from db import gates, lifecycle, runs
 from db.columns import Clock
@@ -14,6 +14,8 @@ from roundtable.views import Status
 # A takeover is due within 10 s, and on a busy machine starting the next flow run takes up to 4 of them.
 LEASE_SECONDS = 6.0
 RENEW_SECONDS = 1.0
+
+_STATUSES = select(RunRow.id, RunRow.fence, RunRow.status).where(RunRow.id.in_(bindparam("ids")))
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def renew(session: Session, owner: str, run_ids: Collection[str]) -> None:
 
 def statuses(session: Session, run_ids: Collection[str]) -> dict[Lease, Status]:
     """Each run's status under its present fence, so a lease that was lost is not among the keys."""
-    rows = session.execute(select(RunRow.id, RunRow.fence, RunRow.status).where(RunRow.id.in_(run_ids)))
+    rows = session.connection().execute(_STATUSES, {"ids": list(run_ids)}).all()
     return {Lease(run_id, fence): status for run_id, fence, status in rows}
 
 

@@ -35,7 +35,8 @@ def add(session: Session, pieces: Sequence[Piece]) -> None:
     """Three statements for all of a worker's runs, each of which has one piece. One whose lease is gone is dropped."""
     by_lease = {piece.lease: piece for piece in pieces}
     counters, deltas = [], []
-    for run_id, fence, attempt, event_id in session.execute(_LOCK, {"ids": [lease.run_id for lease in by_lease]}):
+    locked = session.connection().execute(_LOCK, {"ids": [lease.run_id for lease in by_lease]}).all()
+    for run_id, fence, attempt, event_id in locked:
         if piece := by_lease.get(Lease(run_id, fence)):
             delta = _delta(piece, attempt)
             counters.append({"run_id": run_id, "attempt": delta.attempt, "last_event_id": event_id + 1})

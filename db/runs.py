@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Collection
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from db.columns import Clock
 from db.database import Session
@@ -13,6 +13,8 @@ from roundtable.limits import MAX_LIVE_JOBS_PER_USER
 from roundtable.models.calls import Usage
 from roundtable.viewer import Viewer
 from roundtable.views import FINAL_STATUSES, Status
+
+_LOCK = select(RunRow).where(RunRow.id == bindparam("id")).with_for_update().execution_options(populate_existing=True)
 
 
 def create(session: Session, *, kind: str, user_id: str, name: str, request_key: str | None) -> RunRow:
@@ -32,7 +34,7 @@ def started_by(session: Session, user_id: str, request_key: str | None) -> RunRo
 
 
 def lock(session: Session, run_id: str) -> RunRow | None:
-    return session.get(RunRow, run_id, with_for_update=True, populate_existing=True)
+    return session.scalar(_LOCK, {"id": run_id})
 
 
 def lock_all(session: Session, run_ids: Collection[str]) -> dict[str, str | None]:

@@ -48,4 +48,4 @@ def copy(session: Session, source_id: str, run: RunRow, count: int | None = None
 
 
 def _rows(session: Session, run_id: str, number: int = 0) -> Iterable[Any]:
-    return session.execute(_AFTER, {"run_id": run_id, "number": number})
+    return session.execute(_AFTER, {"run_id": run_id, "number": number}).all()

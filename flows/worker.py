@@ -16,7 +16,8 @@ from roundtable.logs import set_up_logging
 from roundtable.loop import new_loop
 
 # A transaction's thread waits this long for a busy loop after each statement, with the database's lock held.
-_SWITCH_SECONDS = 0.0005
+import os
+_SWITCH_SECONDS = float(os.environ.get("SW", 0.0005))
 
 
 def run_worker(only: UUID | None = None) -> None:

@@ -49,7 +49,8 @@ def everything(context: typer.Context) -> None:
 @app.command("race")
 def against_the_peer(rounds: int = 3, inside: Annotated[bool, typer.Option(hidden=True)] = False) -> None:
     if not inside:
-        return namespace.run_apart("benchmarks.performance", "race", "--rounds", str(rounds), "--inside")
+        namespace.run_apart("benchmarks.performance", "race", "--rounds", str(rounds), "--inside")
+        return
     namespace.bring_loopback_up()
     with _scratch() as folder:
         samples = race.race(folder, rounds)

@@ -24,6 +24,7 @@ from roundtable.views import FINAL_STATUSES
 
 _TICK_SECONDS = 0.5
 _SWEEP_SECONDS = 2.0
+_LAUNCH_GRACE_SECONDS = 4.0
 _SWEEP_SHARE_OF_TIME = 0.05
 _REMEDIES_AT_ONCE = 8
 _COUNTED_AT_ONCE = 100
@@ -53,7 +54,7 @@ class Reconciler:
 
     async def mend(self, run_id: str) -> None:
         """Tells Prefect now what was just stored. If this fails, a later sweep does it."""
-        await self._reconcile(await self._database.read(recovery.one, run_id))
+        await self._reconcile(await self._database.read(recovery.one, run_id), is_ours=True)
 
     async def _tick(self) -> None:
         try:
@@ -95,7 +96,8 @@ class Reconciler:
                     suspects += batch
         return suspects
 
-    async def _reconcile(self, runs: Sequence[Sighting]) -> None:
+    async def _reconcile(self, runs: Sequence[Sighting], *, is_ours: bool = False) -> None:
+        runs = [run for run in runs if is_ours or not self._is_being_launched(run)]
         flow_run_ids = {run.id: run.flow_run_id or run.superseded_flow_run_id or "" for run in runs}
         states = await self._prefect.states(set(flow_run_ids.values()) - {""})
         outcomes = await asyncio.gather(
@@ -118,6 +120,11 @@ class Reconciler:
             self._in_hand.discard(run.id)
         if action in _FIRST_HALVES:
             self._wake.set()
+
+    def _is_being_launched(self, run: Sighting) -> bool:
+        """The process that stored a new run launches it. In a burst, help from all the others only doubles the work."""
+        is_new = run.status == "queued" and not (run.flow_run_id or run.superseded_flow_run_id)
+        return is_new and self._unchanged_for(run, None) < _LAUNCH_GRACE_SECONDS
 
     def _unchanged_for(self, run: Sighting, state: State[Any] | None) -> float:
         """By our own clock alone, so that machines need not agree on the time."""
