@@ -32,7 +32,6 @@ def worker() -> None:
 def prefect(listener: socket.socket) -> None:
     from flows.runtime.embedded_server import serve
 
-    os.nice(int(os.environ.get('NI', 0)))
     serve(listener)
 
 

@@ -32,7 +32,7 @@ class Supervisor:
             stdin=subprocess.PIPE,
             stdout=self._log,
             stderr=self._log,
-            process_group=0,  # Ctrl-C reaches only us, and we stop them in order.
+            start_new_session=True,  # Ctrl-C reaches only us, and we stop them in order.
         )
 
     def has_finished(self, name: str) -> bool:

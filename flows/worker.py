@@ -15,15 +15,10 @@ from roundtable.collector import collect_less_often
 from roundtable.logs import set_up_logging
 from roundtable.loop import new_loop
 
-# A transaction's thread waits this long for a busy loop after each statement, with the database's lock held.
-import os
-_SWITCH_SECONDS = float(os.environ.get("SW", 0.0005))
-
 
 def run_worker(only: UUID | None = None) -> None:
     """Returns after SIGTERM or Ctrl-C, once its runs are handed over."""
     loop, stop = new_loop(), asyncio.Event()
-    sys.setswitchinterval(_SWITCH_SECONDS)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     # Not on the main thread, where Prefect's engine would take SIGTERM over for whichever run came last.

@@ -15,8 +15,8 @@ from prefect.logging import get_run_logger
 from prefect.states import Failed
 
 from db import leases, lifecycle, results, runs
-from db.database import patiently
-from db.leases import FlowRunRef, LeaseLost
+from db.database import Session, patiently
+from db.leases import FlowRunRef, Lease, LeaseLost
 from flows.runtime.endings import final_state, superseded
 from flows.runtime.gateway import reference_to
 from flows.runtime.host import Host
@@ -72,10 +72,11 @@ async def hold(host: Host, run_id: str, work: Work) -> State[None]:
     """Returns the flow run's final state. A holder that lost its run raises Abort, and so sets none."""
     name_run_in_logs(run_id)
     flow_run = this_flow_run()
-    lease = await patiently(lambda: host.database.write(leases.claim, run_id, flow_run, host.name))
+    lease, kept = await patiently(lambda: host.database.write(_claim, run_id, flow_run, host.name))
     if lease is None:
         return await _turned_away(host, run_id, flow_run)
     run = HeldRun(host.settings, host.database, host.live_text, host.traffic, lease)
+    run.kept.update(kept)
     task = asyncio.create_task(_work_or_fail(run, work))
     try:
         with host.keeper.holding(run, task):
@@ -87,10 +88,13 @@ async def hold(host: Host, run_id: str, work: Work) -> State[None]:
     return final_state(*await run.read(runs.ending))
 
 
+def _claim(session: Session, run_id: str, flow_run: FlowRunRef, owner: str) -> tuple[Lease | None, dict[str, str]]:
+    return leases.claim(session, run_id, flow_run, owner), results.of_run(session, run_id)
+
+
 async def _work_or_fail(run: HeldRun, work: Work) -> None:
     held_run.set(run)
     try:
-        run.kept.update(await run.read(results.of_run))
         await work(run)
     except RoundtableError as error:
         logger.warning("%s", error)

@@ -1,5 +1,6 @@
 """Each use of Prefect's internals. After an upgrade, these say which one has moved."""
 
+import asyncio
 import inspect
 import sqlite3
 from contextlib import closing
@@ -11,7 +12,9 @@ from prefect.flow_engine import AsyncFlowRunEngine
 from prefect.results import ResultStore
 from prefect.server.database.configurations import AioSqliteConfiguration
 from prefect.server.database.dependencies import aprovide_database_interface, temporary_database_config
+from prefect.server.events.storage import database as event_storage
 from prefect.states import Crashed, Running
+from prefect.utilities.schema_tools import validation
 from sqlalchemy import text
 
 from flows.runtime.embedded_sqlite import OneWriterAtATime
@@ -89,3 +92,31 @@ def test_our_result_storage_passes_for_a_saved_block():
     assert ResultStore(result_storage=storage).result_storage_block_id is not None
     with pytest.raises(TypeError, match="persisted server-side"):
         flow(nothing.fn, result_storage=type(storage)())
+
+
+def test_the_engine_still_starts_a_run_with_the_two_requests_that_we_spare():
+    assert "self.client.update_flow_run(" in inspect.getsource(AsyncFlowRunEngine.initialize_run)
+    assert "client.read_flow_run(" in inspect.getsource(AsyncFlowRunEngine.setup_run_context)
+    assert "engine.heartbeat_seconds" in inspect.getsource(flow_engine._send_heartbeats)
+
+
+def test_the_server_still_calls_what_we_replace():
+    assert "_write_sqlite_events(session, events)" in inspect.getsource(event_storage.write_events)
+    assert parameters_of(event_storage._write_postgres_events) == parameters_of(event_storage._write_sqlite_events)
+    assert "_VALIDATOR.check_schema(" in inspect.getsource(validation.is_valid_schema)
+
+
+async def test_a_second_writer_waits_for_the_first_without_holding_up_the_loop(tmp_path):
+    with temporary_database_config(OneWriterAtATime(connection_url=f"sqlite+aiosqlite:///{tmp_path / 'prefect.db'}")):
+        database, order = await aprovide_database_interface(), []
+
+        async def write(name):
+            async with database.session_context(begin_transaction=True) as session:
+                await session.execute(text(f"CREATE TABLE {name} (id)"))
+                order.append(name)
+                await asyncio.sleep(0.05)
+                order.append(name)
+
+        await asyncio.gather(write("one"), write("other"))
+        await (await database.engine()).dispose()
+    assert order in (["one", "one", "other", "other"], ["other", "other", "one", "one"])

@@ -31,6 +31,8 @@ from roundtable.models.litellm_client import call_model
 from roundtable.settings import Settings
 from tests.support.provider import Fail, Raw, Say, ScriptedProvider
 
+from litellm.litellm_core_utils.litellm_logging import Logging  # isort: skip  # Only once its look-ups are off.
+
 KEY = "key-7f3a9c"
 QUESTION = "Shall we buy Initech?"
 PROMPT = Prompt([{"role": "user", "content": QUESTION}])
@@ -417,6 +419,30 @@ async def test_anthropics_format_is_translated(ask, provider):
     assert reply.usage.cost_usd == pytest.approx(0.0045)
     assert provider.calls[0].role == "seat"
     assert (await ask(Raw(claude_events("max_tokens")), CLAUDE)).truncated
+
+
+async def test_claude_alone_gets_cache_marks_and_its_cached_tokens_are_priced(ask, provider):
+    roles = ["system", "user", "user", "user"]
+    prompt = Prompt([{"role": role, "content": f"part {n}"} for n, role in enumerate(roles)], shared=3)
+    cached = '"cache_read_input_tokens": 9000, "cache_creation_input_tokens": 2000, "input_tokens"'
+
+    reply = await ask(Raw(claude_events().replace('"input_tokens"', cached, 1)), CLAUDE, prompt=prompt)
+    await ask(Say("Yes."), prompt=prompt)
+
+    claude, other = provider.calls
+    parts = [*claude.body["system"], *(part for message in claude.messages for part in message["content"])]
+    assert [part["text"] for part in parts if "cache_control" in part] == ["part 0", "part 2"]
+    assert other.messages == prompt.messages
+    assert (reply.usage.prompt_tokens, reply.usage.cached_tokens) == (12_000, 9000)
+    assert reply.usage.cost_usd == pytest.approx((1000 * 3 + 9000 * 0.3 + 2000 * 3.75 + 100 * 15) / 1e6)
+
+
+async def test_litellm_does_not_price_a_reply_that_has_not_begun(ask, monkeypatch):
+    """Fails when an upgrade of LiteLLM moves what we switch off, which would otherwise only make calls slower."""
+    priced = []
+    monkeypatch.setattr(Logging, "response_cost_calculator", lambda *given, **_: priced.append(given))
+    await ask(Say("Yes."))
+    assert priced == []
 
 
 @pytest.mark.parametrize("stream", [claude_events(keep=7), ""], ids=lambda _: "")

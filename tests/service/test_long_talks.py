@@ -1,6 +1,8 @@
 import json
 import re
 
+from benchmarks.performance.bill import repeated_share
+from benchmarks.performance.meeting import Standard
 from tests.support.clients import JOBS
 from tests.support.meetings import REPORT, dispatch
 from tests.support.provider import Fail, Say
@@ -55,3 +57,9 @@ def test_a_prompt_that_cannot_be_shortened_ends_the_job_with_the_cause(api, prov
     provider.script = lambda call: Fail(400, "prompt is too long")
     job = api.wait(api.start("word " * 9000), "error")
     assert (job["errorCode"], len(provider.calls)) == ("model_prompt_too_long", 1)
+
+
+def test_most_of_what_six_cycles_send_repeats_the_start_of_an_earlier_call(api, provider):
+    provider.script = Standard(cycles=6, seconds=0, chunks=1)
+    api.wait(api.start())
+    assert repeated_share([call.as_cached for call in provider.calls]) >= 0.7

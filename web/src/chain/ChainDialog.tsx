@@ -88,11 +88,12 @@ function ChainDialog({ draftId, jobId, title }: Watched) {
   );
 }
 
-function Phase({ talk: { status, phase, question, consensus } }: { talk: Talk }) {
+function Phase({ talk: { status, phase, question, consensus, waitingForModel } }: { talk: Talk }) {
   const words = useWords();
   if (!status) return words.common.loading;
+  const doing = waitingForModel ? words.status.inLine : words.phase[phase];
   const stopped = { queued: words.status.queued, error: words.table.failed, cancelled: words.table.stopped };
-  const now = question ? words.table.asks : (stopped[status as keyof typeof stopped] ?? words.phase[phase]);
+  const now = question ? words.table.asks : (stopped[status as keyof typeof stopped] ?? doing);
   return `${now} · ${words.table.consensus} ${consensus}%`;
 }
 

@@ -41,6 +41,7 @@ export const en = {
   status: {
     running: "In progress",
     queued: "Waiting for a worker",
+    inLine: "Waiting its turn at the model",
     question: "Needs answer",
     waiting: "Waiting for your answer",
     held: "Awaiting confirmation",

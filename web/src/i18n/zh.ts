@@ -43,6 +43,7 @@ export const zh: Words = {
   status: {
     running: "进行中",
     queued: "排队中",
+    inLine: "正在排队等待模型",
     question: "待澄清",
     waiting: "等待澄清",
     held: "待确认",

@@ -16,6 +16,7 @@ export interface Talk {
   nodes: ChainNode[];
   activeAgentId: string | null;
   consensus: number;
+  waitingForModel?: boolean;
   bubbles: Bubble[];
   speech?: Speech;
   question?: Question;
@@ -50,6 +51,8 @@ export function hear(talk: Talk, event: JobEvent): Talk {
       return { ...talk, activeAgentId: event.agentId };
     case "consensus":
       return { ...talk, consensus: event.percentage };
+    case "waiting":
+      return { ...talk, waitingForModel: event.waitingForModel };
     case "clarification":
       return { ...talk, question: event };
     case "dialogue":

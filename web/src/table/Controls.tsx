@@ -45,7 +45,9 @@ export function Controls({ talk, job, onSpoke }: { talk: Talk & { status: Status
         <p role="status" className="mr-auto flex items-center gap-2 text-sm">
           <StatusLine
             {...talk}
-            running={talk.status === "queued" ? status.queued : phase[talk.phase]}
+            running={
+              talk.status === "queued" ? status.queued : talk.waitingForModel ? status.inLine : phase[talk.phase]
+            }
             asking={status.waiting}
           />
           {!job.attended && !talk.question && <Badge>{table.inBackground}</Badge>}

@@ -1,0 +1,40 @@
+from db import gates, job_starts, leases
+from roundtable.viewer import Viewer
+from tests.db.stage import claim, job_now, order, running, write_held
+
+
+def held_by(database, user):
+    return claim(database, database.write_now(job_starts.start, Viewer(user, is_admin=False), order()).id)
+
+
+def test_a_freed_place_goes_to_the_next_user_and_not_to_the_longest_line(database):
+    calls = {name: held_by(database, name[:-1]) for name in ("ann1", "ann2", "ann3", "bo1")}
+    admitted = [write_held(database, lease, gates.join, "model", 1, name) for name, lease in calls.items()]
+    assert admitted == [True, False, False, False]
+    assert job_now(database, calls["ann2"].run_id).waiting_for_model
+
+    through = [{"ann1"}]
+    while through[-1]:
+        through.append(database.write_now(gates.admit, "model", 1, through[-1]))
+
+    assert through == [{"ann1"}, {"bo1"}, {"ann2"}, {"ann3"}, set()]
+
+
+def test_the_place_of_a_run_that_was_taken_over_is_freed(database):
+    lost, waiting = running(database), running(database)
+    write_held(database, lost, gates.join, "model", 1, "lost")
+    write_held(database, waiting, gates.join, "model", 1, "waiting")
+
+    database.write_now(leases.let_go, lost)
+
+    assert database.write_now(gates.admit, "model", 1) == {"waiting"}
+
+
+def test_a_pause_is_seen_from_every_machine_and_never_shortened(database, machines):
+    database.write_now(gates.close_for, "model", 600)
+    database.write_now(gates.close_for, "model", 1)
+    database.write_now(gates.close_for, "other", -1)
+
+    [(gate, seconds)] = machines[1].read_now(gates.closed).items()
+
+    assert (gate, 300 < seconds <= 600.1) == ("model", True)
