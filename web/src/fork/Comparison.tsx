@@ -4,9 +4,10 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { api, hasCode, ofDraft, ok } from "../api/client";
 import { useDraft } from "../api/queries";
-import { type Draft, isLive, type Position, type StopReason } from "../api/types";
+import { type Draft, isLive, type Position, type Source, type StopReason } from "../api/types";
 import { draftPath } from "../app/paths";
 import { useWords } from "../i18n";
+import { Citable } from "../sources/citations";
 import { StanceBadge } from "../table/TurnView";
 import { buttonClass } from "../ui/Button";
 import { Markdown } from "../ui/Markdown";
@@ -19,6 +20,7 @@ interface Conclusion {
   stopReason: StopReason;
   consensusPercentage: number;
   content: { recommendation: string; reasons: string[] } | null;
+  evidence: { sources: Source[] } | null;
   seats: { agentId: string; name: string; position: Position | null }[];
 }
 
@@ -107,11 +109,13 @@ function Outcome({ draft, before }: { draft: Draft; before?: Conclusion }) {
         <h2 className="font-semibold text-lg leading-snug">{title}</h2>
         <p className="text-muted text-sm">{`${stopReason[conclusion.stopReason]} · ${table.consensus} ${consensusPercentage}%`}</p>
       </div>
-      <Markdown
-        text={
-          content ? [content.recommendation, "", ...content.reasons.map((each) => `- ${each}`)].join("\n") : summary
-        }
-      />
+      <Citable value={conclusion.evidence?.sources}>
+        <Markdown
+          text={
+            content ? [content.recommendation, "", ...content.reasons.map((each) => `- ${each}`)].join("\n") : summary
+          }
+        />
+      </Citable>
       <ul className="space-y-2.5 border-t pt-4 text-sm">
         {seats.map(({ agentId, name, position }) => (
           <li key={agentId}>
