@@ -58,7 +58,11 @@ def print_standing(console: Console, job: Job) -> None:
     if job.status == "done" and job.stop_reason:
         say(console, f"{words['ended'][job.stop_reason]}{words['colon']}{words['ending'][job.stop_reason]}", "bold")
     else:
-        say(console, f"Status: {job.status}", "bold")
+        say(
+            console,
+            f"Status: {job.status}" + (f" ({words['doing']['model']})" if job.waiting_for_model else ""),
+            "bold",
+        )
     cycle = words["cycle_of"].format(job.cycle, job.max_cycles)
     say(console, f"{cycle} · {words['consensus'].format(job.consensus_percentage)}")
     if job.error:
@@ -74,7 +78,8 @@ def print_standing(console: Console, job: Job) -> None:
 
 def _spent(usage: Usage, words: dict[str, Any]) -> str:
     cost = words["unpriced"] if usage.cost_usd is None else words["priced"].format(usage.cost_usd)
-    return f"{words['tokens'].format(usage.prompt_tokens, usage.completion_tokens)} {cost}"
+    tokens: str = words["tokens"].format(usage.prompt_tokens, usage.completion_tokens)
+    return f"{tokens} {cost}" if usage.tokens else tokens
 
 
 def _print_prose(console: Console, prose: str) -> None:

@@ -26,7 +26,7 @@ def fork(session: Session, viewer: Viewer, job_id: str, what_if: WhatIf) -> Job:
     user_id = runs.visible(session, viewer, jobs.KIND, job_id).user_id
     original = session.get_one(JobRow, job_id)
     before, spoken = talks.load(session, job_id)
-    table = forked_table(before, what_if.table, spoken, what_if.after_turn, is_reopened=bool(what_if.message))
+    table = forked_table(before, what_if.table, spoken, what_if.after_turn, what_if.message)
     label = original.chain_label if table.chain == before.chain else None
     order = Order(
         table,
@@ -51,7 +51,9 @@ def _new_draft(session: Session, user_id: str, original: JobRow, table: Table, w
     origin = Origin(
         job_id=original.id, draft_id=original.draft_id, after_turn=what_if.after_turn, message=what_if.message
     )
-    title = title_of_fork(source.title if source else drafts.title_from(table.intent), table.language)
+    title = title_of_fork(
+        drafts.title_from(what_if.message or (source.title if source else table.intent)), table.language
+    )
     seats = list(table.chain) or [seat.id for seat in table.seats]
     plan = {"intent": table.intent, "seats": seats, "mode": table.mode, "model": table.model}
     fields = {"title": title[:TITLE_CHARS], "step1": plan, "forked_from": origin.model_dump(mode="json")}

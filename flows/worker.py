@@ -14,6 +14,10 @@ from flows.runtime.warm_worker import WarmWorker
 from roundtable.collector import collect_less_often
 from roundtable.logs import set_up_logging
 from roundtable.loop import new_loop
+from roundtable.talk.budget import BudgetSpent
+
+# Prefect logs these as errors: a spent budget, and a cancel or a handover.
+_NO_FAULTS = (BudgetSpent.__name__, "Execution was cancelled by the runtime environment")
 
 
 def run_worker(only: UUID | None = None) -> None:
@@ -31,17 +35,19 @@ async def _work_until(stop: asyncio.Event, only: UUID | None) -> None:
 
     await warm_up()
     flows = deployments.flows_by_entrypoint()
-    logging.getLogger("prefect.task_runs").addFilter(_keep_completions_local)
+    logging.getLogger("prefect.task_runs").addFilter(_calmer)
     gc.freeze()  # The collector need not walk through the imports ever again.
     async with this_host(wait_for_database=True) as host:
         worker = WarmWorker(host, flows, alone_command=[sys.executable, "-P", "-m", "flows.worker"])
         await (worker.serve_one(only, stop) if only else worker.serve(stop))
 
 
-def _keep_completions_local(record: logging.LogRecord) -> bool:
-    """The Prefect UI shows a task's state without a log line for it, which the server would have to store."""
-    if str(record.msg).startswith(("Finished in state Completed", "Finished in state Cached")):
-        record.send_to_api = False
+def _calmer(record: logging.LogRecord) -> bool:
+    line = str(record.msg)
+    if line.startswith(("Finished in state Completed", "Finished in state Cached")):
+        record.send_to_api = False  # The Prefect UI shows the state without a line that its server must store.
+    elif any(words in record.getMessage() for words in _NO_FAULTS):
+        record.levelno, record.levelname, record.exc_info = logging.INFO, "INFO", None
     return True
 
 

@@ -46,10 +46,10 @@ class Sources:
         self._shown.update(source.number for source in sources)
         return sources
 
-    def checked(self, text: str) -> tuple[str, tuple[Source, ...]]:
+    def checked(self, text: str, *, told_to_cite: bool = False) -> tuple[str, tuple[Source, ...]]:
         """The text without its citations of what was never retrieved, and all that its writer saw or cited."""
         by_number = {source.number: source for source in self._known.values()}
-        text, cited = keep_citations(text, by_number)
+        text, cited = keep_citations(text, by_number, told_to_cite=told_to_cite)
         used = sorted(cited | self._shown)
         return text, tuple(by_number[number].model_copy(update={"cited": number in cited}) for number in used)
 

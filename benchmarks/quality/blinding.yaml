@@ -10,13 +10,13 @@ renamed:
   Objections that still stand: Counterarguments
   仍未撤回的反对意见: 反面观点
   The leader's summing-up: Conclusion
-  主持人的总结: 结论
+  总控的总结: 结论
   The leader's last words: Notes
-  主持人最后的发言: 说明
+  总控最后的发言: 说明
 
 dropped: [
   What the requester added, 发起人的补充, What each seat said, 各席位观点, Who changed their mind, 谁改变了立场,
-  "The leader's last ledger", 主持人的最后一份清单, Why the talk ended, 讨论为何结束, Sources, 资料来源,
+  "The leader's last ledger", 总控的最后一份清单, Why the talk ended, 讨论为何结束, Sources, 资料来源,
   Where the figures come from, 数字出处,
 ]
 
@@ -46,4 +46,4 @@ reworded:
   '(?:本次)?圆桌(?:会议|讨论)?': 本分析
 
 # What is counted if it is still there. Case matters, since "finance" is a word and "Finance" may be a seat.
-tells: '(?<![A-Za-z])(?:(?=[A-Z])(?:SEAT)|[Ss]eats?|[Rr]ound ?table|[Tt]he (?:leader|table|talk|sceptic)|[Tt]urns? \d+)(?![A-Za-z])|席位|圆桌|主持人'
+tells: '(?<![A-Za-z])(?:(?=[A-Z])(?:SEAT)|[Ss]eats?|[Rr]ound ?table|[Tt]he (?:leader|table|talk|sceptic)|[Tt]urns? \d+)(?![A-Za-z])|席位|圆桌|总控'

@@ -55,7 +55,7 @@ class ChangeOfMind(Record):
 def remark_of(table: Table, turn: Turn, retrieved: Collection[int]) -> Remark:
     decision = turn.decision
     assignments = decision.assignments if isinstance(decision, Dispatch) else ()
-    called_on = (table.seat(assignment.agent_id) for assignment in assignments)
+    called_on = ((table.seat(each.agent_id), each.agent_id) for each in assignments)
     question = decision.text if isinstance(decision, Question) else ""
     return Remark(
         number=turn.number,
@@ -67,7 +67,7 @@ def remark_of(table: Table, turn: Turn, retrieved: Collection[int]) -> Remark:
         task=turn.task or "",
         position=turn.position,
         truncated=turn.truncated,
-        called_on=tuple(seat.name for seat in called_on if seat),
+        called_on=tuple(seat.name if seat else agent_id for seat, agent_id in called_on),
         question=question,
         closes=isinstance(decision, Conclusion),
         failed=isinstance(decision, Failure),

@@ -20,7 +20,7 @@ from roundtable.report.remarks import ChangeOfMind, Objection, Remark, changes_o
 from roundtable.report.schemas import mend_cut_text
 from roundtable.report.words import words_in
 from roundtable.talk.stances import consensus_percentage, latest_positions
-from roundtable.talk.table import Table
+from roundtable.talk.table import Supposition, Table
 from roundtable.talk.turns import Position, Question, Stance, StopReason, Turn
 
 _TITLE_LENGTH = 120
@@ -45,6 +45,7 @@ class Report(Record):
     summary: str = ""
     language: Language
     intent: str
+    what_if: Supposition | None = None
     written_on: date
     model: str = ""
     small_model: bool = False
@@ -86,11 +87,15 @@ class Report(Record):
 
     @property
     def objections(self) -> list[Objection]:
+        """Taking a seat off the table, in a fork or a retry, does not take its objection off the page."""
         stated = {remark.agent_id: remark for remark in self.record if remark.position}
+        left = words_in(self.language)["left_the_table"]
+        names = {seat.agent_id: seat.name for seat in self.seats}
+        names |= {agent_id: left.format(said.name) for agent_id, said in stated.items() if agent_id not in names}
         return [
-            Objection(agent_id=seat.agent_id, name=seat.name, turn=said.number, text=position.reason or said.content)
-            for seat in self.seats_that("object")
-            if (said := stated.get(seat.agent_id)) and (position := said.position)
+            Objection(agent_id=agent_id, name=name, turn=said.number, text=position.reason or said.content)
+            for agent_id, name in names.items()
+            if (said := stated.get(agent_id)) and (position := said.position) and position.stance == "object"
         ]
 
     @property
@@ -128,6 +133,7 @@ def compose_report(
         title=clip(_uncited(content.title if content else "") or table.intent, _TITLE_LENGTH),
         language=table.language,
         intent=table.intent,
+        what_if=table.what_if,
         written_on=written_on,
         model=model,
         small_model=small_model,

@@ -6,13 +6,13 @@ from roundtable.errors import InvalidInput
 from roundtable.language import Language
 from roundtable.limits import MAX_CYCLES
 from roundtable.talk.rules import cycle_of, cycles_left
-from roundtable.talk.table import Table
+from roundtable.talk.table import Supposition, Table
 from roundtable.talk.turns import Turn
 
 _WHAT_IF = {"en": "What if: ", "zh": "假如："}
 
 
-def forked_table(before: Table, asked: Table, turns: Sequence[Turn], after_turn: int, *, is_reopened: bool) -> Table:
+def forked_table(before: Table, asked: Table, turns: Sequence[Turn], after_turn: int, message: str | None) -> Table:
     if after_turn > len(turns):
         raise InvalidInput(
             f"afterTurn is {after_turn}, but this job has {len(turns)} finished turns.", code="no_such_turn"
@@ -21,9 +21,15 @@ def forked_table(before: Table, asked: Table, turns: Sequence[Turn], after_turn:
     added = [seat.id for seat in asked.seats if seat.id in before.newcomers or not before.seat(seat.id)]
     is_under_way = any(turn.decision for turn in shared)
     # New words need a cycle in which the seats can weigh them.
-    needs_a_cycle = is_reopened and not cycles_left(asked, shared)
+    needs_a_cycle = message and not cycles_left(asked, shared)
     max_cycles = min(MAX_CYCLES, cycle_of(asked, shared) + 1) if needs_a_cycle else asked.max_cycles
-    return asked.model_copy(update={"newcomers": tuple(added) if is_under_way else (), "max_cycles": max_cycles})
+    return asked.model_copy(
+        update={
+            "newcomers": tuple(added) if is_under_way else (),
+            "max_cycles": max_cycles,
+            "what_if": Supposition(after_turn=after_turn, message=message),
+        }
+    )
 
 
 def title_of_fork(title: str, language: Language) -> str:

@@ -32,7 +32,7 @@ def seat_says(
     sources: Sources | None = None,
     files: Iterable[str] = (),
 ) -> Turn:
-    said, used = (sources or Sources()).checked(reply.content)
+    said, used = (sources or Sources()).checked(reply.content, told_to_cite=True)
     content, position = split_position(said)
     return Turn(
         number=len(turns) + 1,
@@ -60,7 +60,7 @@ def leader_says(
 ) -> Turn:
     sources = sources_of(turns)
     _, cited = sources.checked("\n".join([content, *((*ledger.settled, *ledger.open) if ledger else ())]))
-    content, _ = sources.checked(content)
+    content, _ = sources.checked(content, told_to_cite=True)
     if ledger:
         ledger = Ledger(**{kind: [sources.checked(entry)[0] for entry in entries] for kind, entries in ledger})
     return Turn(

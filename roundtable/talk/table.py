@@ -16,6 +16,11 @@ class Attachment(Record):
     file_name: str
 
 
+class Supposition(Record):
+    after_turn: int
+    message: str | None = None
+
+
 class Table(Record):
     """A job's snapshot, so that later edits to an agent do not change a talk under way."""
 
@@ -33,6 +38,7 @@ class Table(Record):
     documents: tuple[Attachment, ...] = ()
     blind_opening: bool = False
     budget: Budget | None = None
+    what_if: Supposition | None = None  # Where it is a fork.
     newcomers: tuple[str, ...] = ()  # Seats that a fork added to a talk under way. Each is heard before the leader.
 
     def seat(self, agent_id: str) -> Agent | None:

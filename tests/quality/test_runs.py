@@ -25,7 +25,7 @@ pytestmark = pytest.mark.engines("sqlite")
 
 SUBSTANCE = ("Pumps win", "costs less", "Fit a pump", "less energy", "Burns gas", "Insulate", "frost", "Prices hold")
 TELLS = r"roundtable|seat|leader|sceptic|finance|strategy|turn \d|talk|agreement|dissent|gist"
-TELLS += "|席位|圆桌|主持人|发言|共识|财务"
+TELLS += "|席位|圆桌|总控|发言|共识|财务"
 
 
 @pytest.fixture

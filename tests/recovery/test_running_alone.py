@@ -30,7 +30,7 @@ class Backlog:
 async def test_suspect_jobs_take_turns(monkeypatch):
     backlog = Backlog(MOST_ALONE + 2)
     monkeypatch.setattr(warm_worker, "Pool", lambda *_: backlog)
-    host = SimpleNamespace(prefect=None, settings=SimpleNamespace(work_pool="pool"))
+    host = SimpleNamespace(prefect=None, database=None, settings=SimpleNamespace(work_pool="pool", worker_jobs=99))
     worker = WarmWorker(host, {"job": object()}, alone_command=[sys.executable, "-c", ""])
 
     for left in (2, 0):

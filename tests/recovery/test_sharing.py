@@ -16,7 +16,7 @@ from tests.support.waiting import until
 
 def test_a_full_worker_takes_jobs_in_turn_across_users_and_an_errand_at_once(cluster, api, provider):
     cluster.workers(0)
-    gate = Gate(provider, Meeting(), turn=1)
+    gate = Gate(provider, Meeting(), turn=2)
     first, second, third, others = jobs = [api.start() for _ in range(4)]
     with opened(cluster.environment["ROUNDTABLE_DATABASE_URL"]) as database:
         database.write_now(

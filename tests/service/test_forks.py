@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.clients import DRAFTS, JOBS, THREADS
 from tests.support.meetings import SEATS, Meeting, turn_of
+from tests.support.provider import Say
 
 
 def said(api, job):
@@ -34,8 +35,21 @@ def test_a_fork_pays_only_for_what_follows_and_outlives_its_original(api, provid
 
     draft = api.ok("GET", f"{DRAFTS}/{forked['draftId']}")
     assert [(each["agentId"], each["content"]) for each in draft["step2"]["dialogues"]][:2] == before[:2]
-    assert (draft["title"], draft["forkedFrom"]) == (f"What if: {original['intent']}", forked["forkedFrom"])
-    assert api.get(draft["step3"]["url"]).status_code == 200
+    assert (draft["title"], draft["forkedFrom"]) == ("What if: The rent has doubled.", forked["forkedFrom"])
+    top = api.get(draft["step3"]["url"], params={"format": "md"}).text.partition("\n## ")[0]
+    assert re.search("what-if.* turn 2 .*The rent has doubled", top)
+
+
+def test_the_objection_of_a_seat_that_a_fork_left_out_stays_in_the_report(api, provider):
+    objection = Say("No [1, 42].\nPOSITION: object - too dear")
+    provider.script = lambda call: objection if call.agent == "sceptic" else Meeting(seats=SEATS)(call)
+    original = api.wait(api.start())
+
+    forked = api.wait(fork(api, original, afterTurn=4, selectedAgents=list(SEATS[:2])))
+
+    assert said(api, original)[3] == ("sceptic", "No.")
+    [kept] = api.ok("GET", f"{JOBS}/{forked['id']}/report", params={"format": "json"})["objections"]
+    assert kept == {"agentId": "sceptic", "name": "Sceptic (no longer at the table)", "turn": 4, "text": "too dear"}
 
 
 def test_a_seat_added_after_the_close_is_heard_and_the_leader_sums_up_again(api, provider):

@@ -39,7 +39,7 @@ def test_avatar_types_are_listed(document):
 
 
 def test_every_kind_of_event_and_the_finished_job_fit_their_schemas(api, provider, document):
-    provider.script = meeting_where("finance", Fail(402), meeting=Meeting(questions=["How much?"]))
+    provider.script = meeting_where("finance", Fail(429), Fail(402), meeting=Meeting(questions=["How much?"]))
     failed = api.wait(api.start(), "awaiting_input")
     api.act(failed, "resume", answer="Ten")
     seen = api.all_events(failed)

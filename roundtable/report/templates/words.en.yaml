@@ -16,6 +16,9 @@ no_seat_heard: No seat spoke before the talk ended, so nothing here was debated.
 unfound_notice: "Figures that appear in no turn, source or word of the requester's: "
 
 request: The request
+what_if: This is a what-if. It goes on from turn {} of another talk.
+supposing: " It supposes: "
+left_the_table: "{} (no longer at the table)"
 outcome: Outcome
 agreement: Agreement
 seats_heard: Seats heard
@@ -111,7 +114,7 @@ ended:
   user: Ended by the requester
   leader_failed: Stopped when the leader failed
 ending:
-  consensus: The leader closed the talk, and no seat's objection stood.
+  consensus: The leader closed the talk, and no seat at the table objected.
   dissent: The leader closed the talk while at least one seat still objected. The table did not agree.
   max_cycles: The talk reached its limit of rounds before the leader closed it. No consensus was declared.
   stalled: >-

@@ -12,6 +12,9 @@ no_seat_heard: 讨论结束前没有席位发言，以下内容未经讨论。
 unfound_notice: 以下数字未见于任何发言、资料或发起人的话：
 
 request: 议题
+what_if: 这是一次假设推演，从另一场讨论的第 {} 次发言之后继续。
+supposing: 假设：
+left_the_table: "{}（已离席）"
 outcome: 讨论结果
 agreement: 共识度
 seats_heard: 发言席位
@@ -20,9 +23,9 @@ cycles: 讨论轮数
 
 recommendation: 建议
 reasons: 理由
-summing_up: 主持人的总结
+summing_up: 总控的总结
 no_summing_up: 讨论结束时没有最终总结，因此没有形成建议。
-last_words: 主持人最后的发言
+last_words: 总控最后的发言
 objections: 仍未撤回的反对意见
 no_reason: 未说明理由。
 
@@ -79,7 +82,7 @@ none_cited: 发言者看到了资料段落，但没有引用。
 consulted: 发言者看到的段落数
 attached: 附件
 
-ledger: 主持人的最后一份清单
+ledger: 总控的最后一份清单
 as_of: 截至
 settled: 已定
 open: 待定
@@ -103,15 +106,15 @@ ended:
   stalled: 讨论停滞
   budget: 预算用尽
   user: 发起人结束讨论
-  leader_failed: 主持人未能继续
+  leader_failed: 总控未能继续
 ending:
-  consensus: 主持人结束了讨论，此时没有席位持反对意见。
-  dissent: 主持人结束讨论时，仍有席位持反对意见。各方未达成共识。
-  max_cycles: 主持人尚未收尾，讨论已达到轮数上限。本次讨论未确认共识。
-  stalled: 主持人连续三轮向相同的席位布置相同的任务，讨论因此中止。本次讨论未确认共识。
-  budget: 主持人尚未收尾，预算已经用尽。本次讨论未确认共识。
+  consensus: 总控结束了讨论，此时没有席位持反对意见。
+  dissent: 总控结束讨论时，仍有席位持反对意见。各方未达成共识。
+  max_cycles: 总控尚未收尾，讨论已达到轮数上限。本次讨论未确认共识。
+  stalled: 总控连续三轮向相同的席位布置相同的任务，讨论因此中止。本次讨论未确认共识。
+  budget: 总控尚未收尾，预算已经用尽。本次讨论未确认共识。
   user: 发起人要求结束讨论并生成报告。本次讨论未确认共识。
-  leader_failed: 主持人连续三次未能给出可用的决定，讨论因此中止。本次讨论未确认共识。
+  leader_failed: 总控连续三次未能给出可用的决定，讨论因此中止。本次讨论未确认共识。
 measure: 共识度 {}% 是各席位最终立场的平均值：同意计 100，保留计 50，反对或未表态计 0。未达成共识时最高为 99%。
 reserved: 持保留意见的席位
 unheard: 未发言的席位

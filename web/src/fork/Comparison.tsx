@@ -11,7 +11,7 @@ import { Citable } from "../sources/citations";
 import { StanceBadge } from "../table/TurnView";
 import { buttonClass } from "../ui/Button";
 import { Markdown } from "../ui/Markdown";
-import { Awaited, Badge } from "../ui/Notice";
+import { Awaited, Badge, Notice } from "../ui/Notice";
 
 /** The part of a report's JSON export that is compared. */
 interface Conclusion {
@@ -20,7 +20,7 @@ interface Conclusion {
   stopReason: StopReason;
   consensusPercentage: number;
   content: { recommendation: string; reasons: string[] } | null;
-  evidence: { sources: Source[] } | null;
+  evidence: { sources: Source[]; figures: { text: string; found: boolean }[] } | null;
   seats: { agentId: string; name: string; position: Position | null }[];
 }
 
@@ -102,6 +102,7 @@ function Outcome({ draft, before }: { draft: Draft; before?: Conclusion }) {
     );
   }
   const { title, summary, content, seats, consensusPercentage } = conclusion;
+  const unfound = conclusion.evidence?.figures.filter((figure) => !figure.found).map((figure) => figure.text) ?? [];
   const stanceBefore = (id: string) => before?.seats.find((seat) => seat.agentId === id)?.position?.stance;
   return (
     <>
@@ -109,13 +110,16 @@ function Outcome({ draft, before }: { draft: Draft; before?: Conclusion }) {
         <h2 className="font-semibold text-lg leading-snug">{title}</h2>
         <p className="text-muted text-sm">{`${stopReason[conclusion.stopReason]} · ${table.consensus} ${consensusPercentage}%`}</p>
       </div>
-      <Citable value={conclusion.evidence?.sources}>
-        <Markdown
-          text={
-            content ? [content.recommendation, "", ...content.reasons.map((each) => `- ${each}`)].join("\n") : summary
-          }
-        />
-      </Citable>
+      <div className="space-y-3">
+        <Citable value={conclusion.evidence?.sources}>
+          <Markdown
+            text={
+              content ? [content.recommendation, "", ...content.reasons.map((each) => `- ${each}`)].join("\n") : summary
+            }
+          />
+        </Citable>
+        {unfound.length > 0 && <Notice tone="warn">{fork.unfound(unfound)}</Notice>}
+      </div>
       <ul className="space-y-2.5 border-t pt-4 text-sm">
         {seats.map(({ agentId, name, position }) => (
           <li key={agentId}>

@@ -18,6 +18,7 @@ export function ForkDialog({ job, after, onClose }: { job: Job; after: Bubble; o
   const [message, setMessage] = useState("");
   const [seats, setSeats] = useState(seated);
   const [model, setModel] = useState<string | null>(null);
+  const [keepsBudget, setKeepsBudget] = useState(true);
   const names = new Map([
     ...job.dispatchChain.map(({ agentId, name }) => [agentId, name] as const),
     ...useBench().flatMap(({ id, name }) => (seated.includes(id) ? [] : [[id, name] as const])),
@@ -25,7 +26,14 @@ export function ForkDialog({ job, after, onClose }: { job: Job; after: Bubble; o
   const submission = useMutation({
     async mutationFn() {
       const selectedAgents = `${seats}` === `${seated}` ? null : seats;
-      const body = { afterTurn: after.turn, message: message.trim() || null, selectedAgents, model, attended: true };
+      const body = {
+        afterTurn: after.turn,
+        message: message.trim() || null,
+        selectedAgents,
+        model,
+        budget: keepsBudget ? null : {},
+        attended: true,
+      };
       const made = await ok(api.POST("/api/roundtable-jobs/{job_id}/fork", { ...ofJob(job.id), body }));
       navigate(draftPath(made.draftId, 2));
       void refresh("drafts");
@@ -67,6 +75,17 @@ export function ForkDialog({ job, after, onClose }: { job: Job; after: Bubble; o
       <Field label={intent.model}>
         {(control) => <ModelSelect {...control} value={model} unset={table.sameModel} onChange={setModel} />}
       </Field>
+      {job.budget && (
+        <label className="flex cursor-pointer items-center gap-2.5 text-sm">
+          <input
+            type="checkbox"
+            checked={keepsBudget}
+            onChange={(event) => setKeepsBudget(event.target.checked)}
+            className="size-4 accent-accent"
+          />
+          {fork.keepBudget}
+        </label>
+      )}
     </FormDialog>
   );
 }

@@ -78,7 +78,8 @@ export const en = {
     rename: (title: string) => `Rename ${title}`,
     newTitle: "Title",
     deleteTitle: "Delete this roundtable?",
-    deleteBody: (title: string) => `“${title}” and its report will be gone for good.`,
+    deleteBody: (title: string) =>
+      `“${title}” and its report will leave your history for good. The service keeps the job's own record until its cleanup.`,
     deleteLive: "It is still running, and will be stopped.",
   },
   intent: {
@@ -227,6 +228,8 @@ export const en = {
     placeholder: "Suppose the rent doubles…",
     start: "Go on from there",
     origin: (turn: number) => `Forked from another roundtable after turn ${turn}.`,
+    keepBudget: "Keep the same budget, counted from zero",
+    unfound: (figures: string[]) => `Figures that no turn, source or word of yours gave: ${figures.join("; ")}`,
     compare: "Compare",
     compareTitle: "The two conclusions",
     original: "The original",

@@ -80,7 +80,7 @@ export const zh: Words = {
     rename: (title) => `重命名${title}`,
     newTitle: "标题",
     deleteTitle: "删除这场圆桌？",
-    deleteBody: (title) => `“${title}”及其报告将被永久删除。`,
+    deleteBody: (title) => `“${title}”及其报告将从历史记录中永久移除。任务本身的记录会在服务端保留到定期清理。`,
     deleteLive: "它仍在进行中，删除时会一并停止。",
   },
   intent: {
@@ -229,6 +229,8 @@ export const zh: Words = {
     placeholder: "假如租金翻倍…",
     start: "从这里继续",
     origin: (turn) => `从另一场圆桌的第 ${turn} 次发言后分支而来。`,
+    keepBudget: "沿用原来的预算上限（从零算起）",
+    unfound: (figures) => `发言、来源和你的原话中都没有的数字：${figures.join("；")}`,
     compare: "对比结论",
     compareTitle: "两个结论",
     original: "原讨论",
