@@ -31,7 +31,7 @@ _SCALES = {
 }
 _CHART = Path("outputs/performance.svg")
 
-app = typer.Typer(invoke_without_command=True)
+app = typer.Typer(invoke_without_command=True, pretty_exceptions_enable=False)
 
 
 @app.callback()

@@ -182,7 +182,8 @@ def test_the_json_keeps_its_public_shape():
     reason = CHINESE.turns[5].position.reason
 
     assert " ".join(exported) == (
-        "version title summary language intent writtenOn model smallModel content stopReason consensusPercentage "
+        "version title summary language intent whatIf "
+        "writtenOn model smallModel content stopReason consensusPercentage "
         "seats answers record evidence degraded objections changesOfMind ledger"
     )
     assert exported["content"]["reasons"][0].endswith("86.4 万元 [1]。")
