@@ -83,15 +83,23 @@ def get(session: Session, viewer: Viewer, draft_id: str) -> Draft:
 
 
 def search(session: Session, viewer: Viewer, text: str, limit: int, offset: int) -> list[DraftSummary]:
-    """One query, with each draft's newest job joined in."""
-    query = (
-        select(*(getattr(DraftRow, name) for name in _SUMMARY_FIELDS), JobRow.status, JobRow.phase)
-        .outerjoin(JobRow, JobRow.id == DraftRow.job_id)
+    """One query, with each draft's newest job joined in. The page is found first, or MySQL would sort whole rows."""
+    page = (
+        select(DraftRow.id)
         .where(DraftRow.user_id == viewer.id)
         .where(*(DraftRow.searched.contains(word, autoescape=True) for word in text.casefold().split()))
         .order_by(DraftRow.created_at.desc())
+        .limit(limit)
+        .offset(offset)
+        .subquery()
     )
-    return [DraftSummary(**row) for row in session.execute(query.limit(limit).offset(offset)).mappings()]
+    query = (
+        select(*(getattr(DraftRow, name) for name in _SUMMARY_FIELDS), JobRow.status, JobRow.phase)
+        .join_from(page, DraftRow, DraftRow.id == page.c.id)
+        .outerjoin(JobRow, JobRow.id == DraftRow.job_id)
+        .order_by(DraftRow.created_at.desc())
+    )
+    return [DraftSummary(**row) for row in session.execute(query).mappings()]
 
 
 def change(session: Session, viewer: Viewer, draft_id: str, fields: dict[str, Any]) -> Draft:

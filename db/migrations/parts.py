@@ -46,6 +46,12 @@ def create_index(table: str, *columns: str) -> None:
         op.create_index(name, table, list(columns))
 
 
+def drop_index(table: str, *columns: str) -> None:
+    name = "_".join((table, *columns, "ix"))
+    if _schema().has_index(table, name):
+        op.drop_index(name, table)
+
+
 def add_column(table: str, column: sa.Column[Any]) -> None:
     if column.name not in {present["name"] for present in _schema().get_columns(table)}:
         op.add_column(table, column)

@@ -64,7 +64,8 @@ class TurnRow(Row):
 
 class DraftRow(Row):
     __tablename__ = "roundtable_drafts"
-    __table_args__ = (Index(None, "user_id", "created_at"),)
+    # With `searched` in it, a search reads only the rows that match.
+    __table_args__ = (Index(None, "user_id", "created_at", "searched"),)
 
     id: Mapped[Id] = mapped_column(primary_key=True, default=new_id)
     user_id: Mapped[Id]
