@@ -37,6 +37,7 @@ class Keeper:
         self._database = database
         self._owner = owner
         self._held: dict[Lease, _Holding] = {}
+        self._holds_some = asyncio.Event()
         self._leaving = False
         self._loop_seen_at = time.monotonic()
 
@@ -54,12 +55,15 @@ class Keeper:
     @contextmanager
     def holding(self, run: HeldRun, work: asyncio.Task[None]) -> Iterator[None]:
         self._held[run.lease] = _Holding(run, work)
+        self._holds_some.set()
         if self._leaving:
             work.cancel()
         try:
             yield
         finally:
             del self._held[run.lease]
+            if not self._held:
+                self._holds_some.clear()
 
     def hand_over_all(self) -> None:
         self._leaving = True
@@ -74,8 +78,8 @@ class Keeper:
 
     async def _watch(self) -> None:
         """One query for all runs is how a cancel or an answer, stored by any machine, gets here."""
-        if not (held := dict(self._held)):
-            return
+        await self._holds_some.wait()
+        held = dict(self._held)
         statuses = await self._database.read(leases.statuses, [lease.run_id for lease in held])
         for lease, holding in held.items():
             if statuses.get(lease) in (None, "cancelled"):

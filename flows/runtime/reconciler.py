@@ -43,6 +43,7 @@ class Reconciler:
         self._in_hand: set[str] = set()
         self._first_seen: dict[str, tuple[object, float]] = {}
         self._next_sweep = 0.0
+        self._knows_of_runs = False
         self._no_takeover_until = 0.0
 
     async def keep_reconciling(self) -> None:
@@ -54,14 +55,15 @@ class Reconciler:
 
     async def mend(self, run_id: str) -> None:
         """Tells Prefect now what was just stored. If this fails, a later sweep does it."""
+        self._knows_of_runs = True
         await self._reconcile(await self._database.read(recovery.one, run_id), is_ours=True)
 
     async def _tick(self) -> None:
         try:
-            if time.monotonic() < self._next_sweep:
-                await self._reconcile(await self._database.read(recovery.urgent))
-            else:
+            if time.monotonic() >= self._next_sweep:
                 await self._sweep()
+            elif self._knows_of_runs:
+                await self._reconcile(await self._database.read(recovery.urgent))
         except Unavailable as error:
             self._first_seen.clear()
             if error.code == "database_down":  # No one could renew a lease, so give holders time to.
@@ -75,6 +77,7 @@ class Reconciler:
         for run_id in await self._database.read(deadlines.passed):
             await self._database.write(deadlines.fire, run_id)
         runs = await self._database.read(recovery.unsettled)
+        self._knows_of_runs = bool(runs)
         suspects = await self._suspects(runs)
         self._first_seen = {run.id: self._first_seen[run.id] for run in suspects if run.id in self._first_seen}
         await self._reconcile(suspects)
