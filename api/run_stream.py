@@ -25,9 +25,10 @@ async def wire_events(
         yield _sent(*await _values(service, run, answered=True))
     else:
         async with aclosing(service.tailer.follow(run.run_id, head, min(after, head.last_event_id))) as stored:
-            async for event in stored:
-                if wire := await _translate(service, run, json.loads(event.body), modes):
-                    yield _sent(*wire, str(event.id))
+            async for batch in stored:
+                for event in batch:
+                    if wire := await _translate(service, run, json.loads(event.body), modes):
+                        yield _sent(*wire, str(event.id))
     yield _sent("end", None)
 
 

@@ -38,6 +38,7 @@ class Tailer:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._feeds: dict[str, _Feed] = {}
+        self._is_watched = asyncio.Event()
 
     @property
     def watchers(self) -> int:
@@ -46,28 +47,26 @@ class Tailer:
     async def keep_tailing(self) -> None:
         await repeat(self._poll, _POLL_SECONDS)
 
-    async def follow(self, run_id: str, head: Head, after: int) -> AsyncGenerator[StoredEvent]:
-        """Every event after `after`, once each and in order, to the run's last."""
+    async def follow(self, run_id: str, head: Head, after: int) -> AsyncGenerator[list[StoredEvent]]:
+        """Every event after `after`, once each and in order, to the run's last. Those at hand come together."""
         with self._watching(run_id, head) as feed:
             while after < feed.head.last_event_id or not feed.head.ended:
                 if after >= feed.head.last_event_id:
                     await feed.moved.wait()
                     continue
                 batch, after = await self._next_batch(run_id, feed, after)
-                for event in batch:
-                    yield event
+                yield batch
 
     async def until_it_ends(self, run_id: str, head: Head) -> None:
         async with aclosing(self.follow(run_id, head, head.last_event_id)) as following:
             async for _ in following:
                 pass
 
-    async def catch_up(self, run_id: str, head: Head, after: int) -> AsyncGenerator[StoredEvent]:
+    async def catch_up(self, run_id: str, head: Head, after: int) -> AsyncGenerator[list[StoredEvent]]:
         """As `follow`, but only as far as `head`."""
         while after < head.last_event_id:
             batch, after = await self._stored(run_id, after, head.last_event_id)
-            for event in batch:
-                yield event
+            yield batch
 
     async def _next_batch(self, run_id: str, feed: _Feed, after: int) -> tuple[list[StoredEvent], int]:
         through = feed.head.last_event_id
@@ -83,14 +82,18 @@ class Tailer:
     def _watching(self, run_id: str, head: Head) -> Iterator[_Feed]:
         feed = self._feeds.setdefault(run_id, _Feed(head, recent_after=head.last_event_id))
         feed.watchers += 1
+        self._is_watched.set()
         try:
             yield feed
         finally:
             feed.watchers -= 1
             if not feed.watchers:
                 del self._feeds[run_id]
+            if not self._feeds:
+                self._is_watched.clear()
 
     async def _poll(self) -> None:
+        await self._is_watched.wait()
         feeds = {run_id: feed for run_id, feed in self._feeds.items() if not feed.head.ended}
         if feeds:
             news = await self._database.read(_news, {run_id: feed.head for run_id, feed in feeds.items()})

@@ -1,6 +1,6 @@
 """A job's events, as they happen."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import aclosing
 from typing import Annotated
 
@@ -8,7 +8,6 @@ from fastapi import APIRouter, Header, Query, Response
 from pydantic import BaseModel, GetJsonSchemaHandler
 from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema
-from sse_starlette import ServerSentEvent
 
 from api.errors import may_answer
 from api.event_stream import EventStream, event_stream
@@ -16,6 +15,7 @@ from api.parameters import LARGEST_INTEGER
 from api.service import TheService
 from api.sign_in import TheViewer
 from db import jobs
+from db.events import StoredEvent
 from roundtable.events import Event
 
 router = APIRouter(prefix="/api/roundtable-jobs", tags=["jobs"])
@@ -70,12 +70,16 @@ async def stream_job(
         return Response(status_code=204)
     start = head.last_event_id if seen is None else min(seen, head.last_event_id)
 
-    async def events() -> AsyncIterator[ServerSentEvent]:
-        for event in opening:
-            yield ServerSentEvent(event.body, id=str(event.id), sep="\n")
+    async def events() -> AsyncIterator[bytes]:
+        yield _messages(opening)
         following = service.tailer.follow if follow else service.tailer.catch_up
         async with aclosing(following(job_id, head, start)) as live:
-            async for event in live:
-                yield ServerSentEvent(event.body, id=str(event.id), sep="\n")
+            async for batch in live:
+                yield _messages(batch)
 
     return event_stream(events())
+
+
+def _messages(events: Iterable[StoredEvent]) -> bytes:
+    """One write for all, so that a watcher that has fallen behind costs less. A body is one line of JSON."""
+    return "".join(f"id: {event.id}\ndata: {event.body}\n\n" for event in events).encode()
