@@ -41,11 +41,12 @@ _MONEY = r"[美欧港日]?元|英镑|块"
 _COUNTED = r"个月|年|天|周|小时|分钟|倍|家|名|人"
 _FILLER = r"of|to|and|or|in|on|at|by|for|from|a|an|the|is|are|was|per|if|as|with|that|but|so|over|than|will|each"
 _FIGURE = re.compile(
-    rf"(?<!\d)(?:{'|'.join(_NOT_FIGURES)})"
+    r"(?:(?<![a-z])|(?=[^a-z ]|http))"  # Nothing starts in a word or on the space after it, which is most of English.
+    rf"(?:(?<!\d)(?:{'|'.join(_NOT_FIGURES)})"
     rf"|(?P<before>[$£€¥] ?|百分之 ?)?(?<!\d)(?P<numeral>{NUMERAL})"
     r"(?:(?P<percent> ?(?:%|per ?cent(?:age points?)?\b|个百分点))|(?P<tenths>成(?![本员功为立果熟交长]|不变))"
     rf"| ?[多余]?(?P<unit>{_MONEY}|{_COUNTED}|平方米|[个台件次位条吨单份])"
-    rf"|[ -]?(?:more )?(?!(?:{_FILLER})\b|{NUMERAL})(?P<word>[a-z]{{1,20}}+)(?![a-z\d]))?",
+    rf"|[ -]?(?:more )?(?!(?:{_FILLER})\b|{NUMERAL})(?P<word>[a-z]{{1,20}}+)(?![a-z\d]))?)",
     re.IGNORECASE | re.MULTILINE,
 )
 # The last digit of 10万一年 belongs to the year, unlike that of 一万五.
