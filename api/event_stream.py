@@ -11,5 +11,7 @@ class EventStream(EventSourceResponse):
     media_type = "text/event-stream"
 
 
-def event_stream(events: AsyncIterator[ServerSentEvent | bytes], headers: Mapping[str, str] | None = None) -> EventStream:
+def event_stream(
+    events: AsyncIterator[ServerSentEvent | bytes], headers: Mapping[str, str] | None = None
+) -> EventStream:
     return EventStream(events, headers=headers, ping=15, sep="\n", send_timeout=_STALLED_CLIENT_SECONDS)

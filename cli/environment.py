@@ -11,6 +11,11 @@ _BATCHING = {
     for service in ("TASK_RUN_RECORDER", "EVENT_PERSISTER")
     for setting, value in (("BATCH_SIZE", "500"), ("FLUSH_INTERVAL", "3"))
 }
+# Every 5 s, these kept an idle server busy, and nothing of ours waits for them.
+_RESTING = {
+    f"PREFECT_SERVER_SERVICES_{loop}_LOOP_SECONDS": "20"
+    for loop in ("LATE_RUNS", "PAUSE_EXPIRATIONS", "CLEANUP_RECONCILER", "SCHEDULER_RECENT_DEPLOYMENTS")
+}
 
 
 def for_parts(settings: Settings, embedded_prefect_url: str | None) -> dict[str, str]:
@@ -19,7 +24,8 @@ def for_parts(settings: Settings, embedded_prefect_url: str | None) -> dict[str,
     fixed = {"ROUNDTABLE_HOME": str(settings.home)}
     if embedded_prefect_url:
         home = settings.home / "prefect"
-        defaults |= _BATCHING | {
+        defaults |= _BATCHING | _RESTING
+        defaults |= {
             "PREFECT_UI_URL": embedded_prefect_url,
             "PREFECT_SERVER_UI_API_URL": "/api",
             "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "ui"),  # Else it writes into site-packages.

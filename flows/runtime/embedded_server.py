@@ -3,10 +3,12 @@
 import gc
 import json
 import socket
-from functools import lru_cache
+from datetime import timedelta
+from functools import lru_cache, partial
 from typing import Any
 
 import uvicorn
+from prefect.server.api import background_workers
 from prefect.server.api.server import create_app
 from prefect.settings import PREFECT_SERVER_API_AUTH_STRING, get_current_settings, temporary_settings
 from prefect.utilities.schema_tools import validation
@@ -15,6 +17,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from flows.runtime.embedded_sqlite import tune_for_sqlite
 from roundtable.loopback import is_own_request
+
+_CHORE_LOOK = timedelta(seconds=2)
 
 
 class _OwnRequestsOnly:
@@ -50,11 +54,18 @@ def check_each_schema_once() -> None:
     validator.check_schema = staticmethod(lambda schema, **options: check_once(json.dumps(schema), **options))
 
 
+def look_for_chores_less_often() -> None:
+    """Prefect has no setting for this, and looks eight times a second for chores that come every five."""
+    module: Any = background_workers
+    module.Worker = partial(module.Worker, minimum_check_interval=_CHORE_LOOK, scheduling_resolution=_CHORE_LOOK)
+
+
 def serve(listener: socket.socket) -> None:
     url = get_current_settings().server.database.connection_url
     if url and url.get_secret_value().startswith("sqlite"):
         tune_for_sqlite(url.get_secret_value())
     check_each_schema_once()
+    look_for_chores_less_often()
     app = guarded_app()
     gc.freeze()
     uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run(sockets=[listener])

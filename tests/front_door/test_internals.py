@@ -10,6 +10,7 @@ import pytest
 from prefect import flow, flow_engine
 from prefect.flow_engine import AsyncFlowRunEngine
 from prefect.results import ResultStore
+from prefect.server.api import background_workers
 from prefect.server.database.configurations import AioSqliteConfiguration
 from prefect.server.database.dependencies import aprovide_database_interface, temporary_database_config
 from prefect.server.events.storage import database as event_storage
@@ -104,6 +105,8 @@ def test_the_server_still_calls_what_we_replace():
     assert "_write_sqlite_events(session, events)" in inspect.getsource(event_storage.write_events)
     assert parameters_of(event_storage._write_postgres_events) == parameters_of(event_storage._write_sqlite_events)
     assert "_VALIDATOR.check_schema(" in inspect.getsource(validation.is_valid_schema)
+    assert "Worker(docket)" in inspect.getsource(background_workers.background_worker)
+    assert {"minimum_check_interval", "scheduling_resolution"} <= set(parameters_of(background_workers.Worker))
 
 
 async def test_a_second_writer_waits_for_the_first_without_holding_up_the_loop(tmp_path):
