@@ -24,8 +24,8 @@ from benchmarks.performance.watchers_at_scale import watchers
 _SCALES = {
     "turns": (long_talk, 13),
     "watchers": (watchers, 100),
-    "live": (live_jobs, 50),
     "in-a-row": (jobs_in_a_row, 100),
+    "live": (live_jobs, 50),
     "drafts": (drafts, 10_000),
     "suspended": (suspended_jobs, 20),
 }
