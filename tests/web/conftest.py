@@ -47,7 +47,15 @@ def no_documents_left(api):
 
 
 @pytest.fixture
-def fresh_install(service, tmp_path):
+def paused_pool(service):
+    """Or the shared worker would take another database's runs from the shared deployments, and cancel them."""
+    service.prefect.patch("/work_pools/roundtable", json={"is_paused": True}).raise_for_status()
+    yield
+    service.prefect.patch("/work_pools/roundtable", json={"is_paused": False}).raise_for_status()
+
+
+@pytest.fixture
+def fresh_install(service, paused_pool, tmp_path):
     """An API with no model, no history and no users. No worker serves its pool."""
     environment = environment_for(
         tmp_path / "home", None, PREFECT_API_URL=service.prefect_url, ROUNDTABLE_WORK_POOL="unserved"
