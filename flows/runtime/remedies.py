@@ -36,7 +36,7 @@ class Remedies:
             logger.info("Reconciling: %s.", action.name.lower().replace("_", " "))
         match action:
             case Action.LAUNCH:
-                await self._launch(run)
+                await self._launch(run, state)
             case Action.RESUME if run.flow_run_id and state:
                 await self._resume(run, run.flow_run_id, state)
             case Action.COLLECT_ANSWER if run.flow_run_id:
@@ -52,11 +52,11 @@ class Remedies:
             case Action.SETTLE:
                 await self._settle(run, state)
 
-    async def _launch(self, run: Sighting) -> None:
+    async def _launch(self, run: Sighting, old_state: State[Any] | None) -> None:
         if old := run.superseded_flow_run_id:
             # Closed first, so that no answer or cancel can reach it after we have looked.
             await self._prefect.propose(old, Crashed(message="Its worker is gone. A new flow run carries on."))
-            if await self._prefect.was_cancelled(old):
+            if await (self._prefect.was_cancelled(old) if old_state else self._was_deleted(run)):
                 await self._database.write(recovery.cancel, run)
                 return
             await self._collect_answer(run, old)
@@ -85,11 +85,14 @@ class Remedies:
             await self._database.write(recovery.answer, run.id, run.wait_key, answer)
 
     async def _vanished(self, run: Sighting) -> None:
-        """A user who deletes a flow run cancels its job. A server that lost everything cancels nothing."""
-        if run.deployment_id and await self._prefect.has_deployment(run.deployment_id):
+        if await self._was_deleted(run):
             await self._database.write(recovery.cancel, run)
         elif run.lease != "held":
             await self._database.write(recovery.take_over, run, strike=False)
+
+    async def _was_deleted(self, run: Sighting) -> bool:
+        """A user who deletes a flow run cancels its job. A server that lost everything cancels nothing."""
+        return run.deployment_id is not None and await self._prefect.has_deployment(run.deployment_id)
 
     async def _settle(self, run: Sighting, state: State[Any] | None) -> None:
         flow_run_id = run.flow_run_id or run.superseded_flow_run_id

@@ -1,5 +1,10 @@
 """Cancelling and deleting in Prefect."""
 
+from contextlib import closing
+
+from db import leases, runs
+from db.database import Database
+from roundtable.settings import Settings
 from tests.front_door.talks import WHOLE_TALK, statuses
 from tests.support.clients import JOBS
 from tests.support.gate import Gate
@@ -41,6 +46,23 @@ def test_a_queued_job_that_is_cancelled_or_deleted_never_runs(api, prefect, prov
         assert statuses(api, cancelled) == statuses(api, deleted) == ["queued", "cancelled"]
     assert prefect.history(operator.flow_run_of(cancelled)) == ["Scheduled", "Cancelled"]
     assert provider.calls == []
+
+
+def test_a_deletion_is_not_lost_to_a_handover(service, api, prefect, operator):
+    settings = {"home": service.home, "database_url": service.environment.get("ROUNDTABLE_DATABASE_URL")}
+    with operator.pool_paused(), closing(Database(Settings.model_validate(settings))) as database:
+        job = api.start()
+        flow_run_id = operator.flow_run_of(job)
+
+        def delete_and_hand_over(session):
+            run = runs.lock(session, job["id"])
+            prefect.ok("DELETE", f"/flow_runs/{flow_run_id}")
+            leases.supersede(session, run)
+
+        database.write_now(delete_and_hand_over)
+
+    assert statuses(api, job) == ["queued", "cancelled"]
+    assert api.speakers(api.wait(api.act(job, "retry").json())) == WHOLE_TALK
 
 
 def test_deleting_the_flow_run_of_a_running_job_cancels_it(api, prefect, provider, operator):
