@@ -128,7 +128,7 @@ def test_a_migration_that_was_cut_off_is_finished_by_the_next(empty_database):
         empty_database,
         f"DELETE FROM {VERSION_TABLE}",
         "DROP TABLE roundtable_chains",
-        "DROP INDEX roundtable_drafts_user_id_created_at_ix ON roundtable_drafts",
+        "DROP INDEX roundtable_jobs_draft_id_ix ON roundtable_jobs",
     )
 
     schema.upgrade(empty_database)
