@@ -1,7 +1,6 @@
 """What an operator does in Prefect, through its command or its REST API."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 
 from tests.support.clients import JOBS, Api, Json, Prefect
 from tests.support.cluster import CHECKOUT
@@ -42,12 +41,3 @@ class Operator:
 
     def flow_run_of(self, job: Json) -> str:
         return str(until(lambda: self._api.job(job)["flowRunId"], "the job's flow run"))
-
-    @contextmanager
-    def pool_paused(self) -> Iterator[None]:
-        """No worker takes a run meanwhile."""
-        self._prefect.ok("PATCH", "/work_pools/roundtable", json={"is_paused": True})
-        try:
-            yield
-        finally:
-            self._prefect.ok("PATCH", "/work_pools/roundtable", json={"is_paused": False})

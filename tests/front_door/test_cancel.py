@@ -37,7 +37,7 @@ def test_cancelling_a_paused_job_closes_its_question(paused, api, prefect):
 
 
 def test_a_queued_job_that_is_cancelled_or_deleted_never_runs(api, prefect, provider, operator):
-    with operator.pool_paused():
+    with prefect.pool_paused():
         cancelled, deleted = api.start(), api.start()
 
         prefect.set_state(operator.flow_run_of(cancelled), "CANCELLING")
@@ -49,8 +49,8 @@ def test_a_queued_job_that_is_cancelled_or_deleted_never_runs(api, prefect, prov
 
 
 def test_a_deletion_is_not_lost_to_a_handover(service, api, prefect, operator):
-    settings = {"home": service.home, "database_url": service.environment.get("ROUNDTABLE_DATABASE_URL")}
-    with operator.pool_paused(), closing(Database(Settings.model_validate(settings))) as database:
+    settings = Settings(database_url=service.environment["ROUNDTABLE_DATABASE_URL"])
+    with prefect.pool_paused(), closing(Database(settings)) as database:
         job = api.start()
         flow_run_id = operator.flow_run_of(job)
 

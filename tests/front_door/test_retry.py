@@ -78,7 +78,7 @@ def test_a_retry_fails_while_the_draft_has_a_live_job(paused, api, prefect, oper
 
 def test_retrying_a_superseded_flow_run_leaves_the_job_to_its_successor(api, prefect, provider, operator):
     gate = Gate(provider, Meeting(), turn=3)
-    with operator.pool_paused():
+    with prefect.pool_paused():
         job = api.start()
         old = operator.flow_run_of(job)
         prefect.set_state(old, "CRASHED", force=True)

@@ -96,6 +96,15 @@ class Api(_Client):
 
 
 class Prefect(_Client):
+    @contextmanager
+    def pool_paused(self) -> Iterator[None]:
+        """No worker takes a run meanwhile."""
+        self.ok("PATCH", "/work_pools/roundtable", json={"is_paused": True})
+        try:
+            yield
+        finally:
+            self.ok("PATCH", "/work_pools/roundtable", json={"is_paused": False})
+
     def flow_run(self, flow_run_id: str) -> Json:
         return dict(self.ok("GET", f"/flow_runs/{flow_run_id}"))
 

@@ -49,9 +49,8 @@ def no_documents_left(api):
 @pytest.fixture
 def paused_pool(service):
     """Or the shared worker would take another database's runs from the shared deployments, and cancel them."""
-    service.prefect.patch("/work_pools/roundtable", json={"is_paused": True}).raise_for_status()
-    yield
-    service.prefect.patch("/work_pools/roundtable", json={"is_paused": False}).raise_for_status()
+    with service.prefect.pool_paused():
+        yield
 
 
 @pytest.fixture

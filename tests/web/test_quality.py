@@ -96,7 +96,7 @@ def test_the_history_and_the_dialog_are_worked_by_keyboard(visit, api, provider)
     Pace(provider, "strategy")
     api.start(intent := an_intent())
     app = visit()
-    expect(app.page.get_by_role("textbox", name="你的意图")).to_be_focused()
+    expect(app.box("你的意图")).to_be_focused()
     app.button("历史记录").press("Enter")
     expect(app.entry(intent)).to_be_visible()
     for key in ("ArrowDown", "Enter"):
