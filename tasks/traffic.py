@@ -35,6 +35,7 @@ class Traffic:
         self._moved = asyncio.Event()
         self._closed_until: dict[str, float] = {}
         self._pauses_read_at = 0.0
+        self._reading_pauses = asyncio.Lock()
 
     @asynccontextmanager
     async def turn(self, model: ModelSpec, write: FencedWrite) -> AsyncIterator[None]:
@@ -86,13 +87,18 @@ class Traffic:
             self._moved.set()
 
     async def _sit_out_a_pause(self, gate_id: str, model: ModelSpec, write: FencedWrite) -> None:
-        if (now := time.monotonic()) > self._pauses_read_at + _PAUSES_KNOWN_SECONDS:
-            self._pauses_read_at = now
-            with suppress(Unavailable):
-                closed = await self._database.read(gates.closed)
-                self._closed_until = {each: time.monotonic() + seconds for each, seconds in closed.items()}
+        await self._learn_of_pauses()
         pacing.pause_until(model, self._closed_until.get(gate_id, 0))
         if seconds := pacing.pause_left(model):
             await write(gates.show_waiting, True)
             await asyncio.sleep(seconds)
             await write(gates.show_waiting, False)
+
+    async def _learn_of_pauses(self) -> None:
+        """Calls that begin together share one read, and none goes ahead of it."""
+        async with self._reading_pauses:
+            if time.monotonic() > self._pauses_read_at + _PAUSES_KNOWN_SECONDS:
+                with suppress(Unavailable):
+                    closed = await self._database.read(gates.closed)
+                    self._closed_until = {each: time.monotonic() + seconds for each, seconds in closed.items()}
+                self._pauses_read_at = time.monotonic()

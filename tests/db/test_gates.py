@@ -1,5 +1,11 @@
-from db import gates, job_starts, leases
+import asyncio
+
+from db import gates, job_starts, leases, runs
+from db.tables import new_id
+from flows.runtime.background import running as running_tasks
+from roundtable.models.catalog import ModelSpec
 from roundtable.viewer import Viewer
+from tasks.traffic import Traffic
 from tests.db.stage import claim, job_now, order, running, write_held
 
 
@@ -38,3 +44,16 @@ def test_a_pause_is_seen_from_every_machine_and_never_shortened(database, machin
     [(gate, seconds)] = machines[1].read_now(gates.closed).items()
 
     assert (gate, 300 < seconds <= 600.1) == ("model", True)
+
+
+async def test_calls_that_begin_together_all_sit_out_another_workers_pause(database):
+    model, traffic = ModelSpec(name=new_id(), model="openai/paused"), Traffic(database)
+    database.write_now(gates.close_for, str(runs.digest(model.name)), 600)
+    outcomes = asyncio.Queue()
+
+    async def call():
+        async with traffic.turn(model, lambda *_: outcomes.put("waits")):
+            await outcomes.put("calls")
+
+    async with running_tasks(call(), call(), call()):
+        assert [await outcomes.get() for _ in range(3)] == ["waits"] * 3
