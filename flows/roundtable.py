@@ -54,7 +54,7 @@ async def _within_budget(talk: Talk, turn: Awaitable[int]) -> None:
         await talk.run_out_of_budget()
 
 
-@durable_flow("roundtable")
+@durable_flow("roundtable", validate_parameters=False)
 async def job(job_id: str) -> State[None]:
     """Holds one roundtable, from its last finished turn to its report.
 

@@ -8,6 +8,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from uuid import UUID
 
+from prefect.logging.handlers import PrefectConsoleHandler
+
 from flows import deployments
 from flows.runtime.host import this_host
 from flows.runtime.warm_worker import WarmWorker
@@ -35,11 +37,23 @@ async def _work_until(stop: asyncio.Event, only: UUID | None) -> None:
 
     await warm_up()
     flows = deployments.flows_by_entrypoint()
+    _log_plainly()
     logging.getLogger("prefect.task_runs").addFilter(_calmer)
     gc.freeze()  # The collector need not walk through the imports ever again.
     async with this_host(wait_for_database=True) as host:
         worker = WarmWorker(host, flows, alone_command=[sys.executable, "-P", "-m", "flows.worker"])
         await (worker.serve_one(only, stop) if only else worker.serve(stop))
+
+
+def _log_plainly() -> None:
+    """Prefect lays each line out with Rich, which costs a turn about a millisecond."""
+    root = logging.getLogger()
+    for styled in [each for each in root.handlers if isinstance(each, PrefectConsoleHandler)]:
+        plain = logging.StreamHandler(styled.stream)
+        plain.setLevel(styled.level)
+        plain.formatter, plain.filters = styled.formatter, styled.filters
+        root.removeHandler(styled)
+        root.addHandler(plain)
 
 
 def _calmer(record: logging.LogRecord) -> bool:

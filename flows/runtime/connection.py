@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import httpx
-from prefect.context import AsyncClientContext
+from prefect.context import AsyncClientContext, SyncClientContext
 from prefect.settings import (
     PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED,
     get_current_settings,
@@ -31,5 +31,7 @@ async def connect() -> AsyncIterator[Gateway]:
     """Opens even while the server is down, which the version check would not allow."""
     require_api_url()
     with temporary_settings({PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED: False}):
-        async with AsyncClientContext.get_or_create() as context:
-            yield Gateway(context.client)
+        # Without a shared one, each flow run makes a blocking client that it never uses, for 50 ms of reading certificates.
+        with SyncClientContext.get_or_create():
+            async with AsyncClientContext.get_or_create() as context:
+                yield Gateway(context.client)

@@ -68,4 +68,5 @@ def serve(listener: socket.socket) -> None:
     look_for_chores_less_often()
     app = guarded_app()
     gc.freeze()
-    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run(sockets=[listener])
+    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2, ws_per_message_deflate=False)
+    uvicorn.Server(config).run(sockets=[listener])
