@@ -30,8 +30,10 @@ def ui_url() -> str | None:
 async def connect() -> AsyncIterator[Gateway]:
     """Opens even while the server is down, which the version check would not allow."""
     require_api_url()
-    with temporary_settings({PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED: False}):
-        # Without a shared one, each flow run makes a blocking client that it never uses, for 50 ms of reading certificates.
-        with SyncClientContext.get_or_create():
-            async with AsyncClientContext.get_or_create() as context:
-                yield Gateway(context.client)
+    with (
+        temporary_settings({PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED: False}),
+        # Or each flow run spends 50 ms reading certificates for a blocking client that it never uses.
+        SyncClientContext.get_or_create(),
+    ):
+        async with AsyncClientContext.get_or_create() as context:
+            yield Gateway(context.client)

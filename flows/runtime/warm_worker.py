@@ -16,8 +16,10 @@ from db.database import patiently
 from flows.runtime import engine
 from flows.runtime.admission import Admission
 from flows.runtime.background import repeat, running
+from flows.runtime.bunched_events import bunched_events
 from flows.runtime.decisions import ALONE_TAG
 from flows.runtime.host import Host
+from flows.runtime.one_core import LOOK_SECONDS, OneCore
 from flows.runtime.pool import HEARTBEAT_SECONDS, Pool
 from flows.runtime.reconciler import Reconciler
 from roundtable.errors import Unavailable
@@ -25,6 +27,7 @@ from roundtable.errors import Unavailable
 # Every job of a worker that died twice comes back to run alone, at about 300 MB each.
 MOST_ALONE = 4
 
+_CROWD = 10
 _POLL_SECONDS = 2
 _REST_WHEN_FULL_SECONDS = 0.25
 _TAKEN_AT_ONCE = 8
@@ -55,11 +58,13 @@ class WarmWorker:
         async with running(
             repeat(partial(self._pool.heartbeat, self._host.name), HEARTBEAT_SECONDS),
             repeat(self._take_due_runs, _POLL_SECONDS, self._wake),
+            repeat(OneCore(self._is_crowded).look, LOOK_SECONDS),
             self._pool.listen(on_work=self._wake.set, on_cancel=reconciler.sweep_soon),
             reconciler.keep_reconciling(),
         ):
             logger.info("Worker %s serves the pool %s.", self._host.name, self._host.settings.work_pool)
-            await stop.wait()
+            with bunched_events(self._is_crowded):
+                await stop.wait()
         await self._hand_over()
         with suppress(Unavailable, TimeoutError):
             async with asyncio.timeout(1):
@@ -72,6 +77,9 @@ class WarmWorker:
         self._start(self._execute(flow, flow_run)).add_done_callback(lambda _: stop.set())
         await stop.wait()
         await self._hand_over()
+
+    def _is_crowded(self) -> bool:
+        return len(self._running) >= _CROWD
 
     async def _take_due_runs(self) -> None:
         room = self._host.settings.worker_jobs - len(self._running)

@@ -3,21 +3,25 @@
 import asyncio
 import inspect
 import sqlite3
+import ssl
 from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
 from prefect import flow, flow_engine
+from prefect.events.worker import EventsWorker
 from prefect.flow_engine import AsyncFlowRunEngine
 from prefect.results import ResultStore
 from prefect.server.api import background_workers
 from prefect.server.database.configurations import AioSqliteConfiguration
 from prefect.server.database.dependencies import aprovide_database_interface, temporary_database_config
 from prefect.server.events.storage import database as event_storage
+from prefect.settings import PREFECT_API_URL, temporary_settings
 from prefect.states import Crashed, Running
 from prefect.utilities.schema_tools import validation
 from sqlalchemy import text
 
+from flows.runtime.connection import connect
 from flows.runtime.embedded_sqlite import OneWriterAtATime
 from flows.runtime.engine import _WarmEngine
 from tasks.cache import result_storage
@@ -99,6 +103,19 @@ def test_the_engine_still_starts_a_run_with_the_two_requests_that_we_spare():
     assert "self.client.update_flow_run(" in inspect.getsource(AsyncFlowRunEngine.initialize_run)
     assert "client.read_flow_run(" in inspect.getsource(AsyncFlowRunEngine.setup_run_context)
     assert "engine.heartbeat_seconds" in inspect.getsource(flow_engine._send_heartbeats)
+
+
+async def test_a_run_makes_no_client_of_its_own(monkeypatch):
+    with temporary_settings({PREFECT_API_URL: "http://127.0.0.1:9/api"}):  # Nothing is sent.
+        async with connect():
+            monkeypatch.delattr(ssl, "create_default_context")
+            stored = flow(nothing.fn, result_storage=result_storage())
+            assert ResultStore().update_for_flow(stored, _sync=True).result_storage is stored.result_storage
+
+
+def test_events_still_leave_one_by_one_through_what_we_wrap():
+    assert parameters_of(EventsWorker._handle) == ["self", "event"]
+    assert "await self._handle(item)" in inspect.getsource(EventsWorker._main_loop)
 
 
 def test_the_server_still_calls_what_we_replace():

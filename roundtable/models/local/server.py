@@ -1,14 +1,12 @@
 """The child process: llama.cpp's OpenAI-compatible server, for as long as standard input stays open.
 
-It reads one line of JSON, {path, label, key}, and writes one when ready, {address, context_window}.
+It reads one line of JSON, {path, label, key, threads}, and writes one when ready, {address, context_window}.
 """
 
 import json
 import os
 import sys
 import threading
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import httpx
@@ -23,7 +21,7 @@ def main() -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with os.fdopen(os.dup(1), "w") as parent:
         os.dup2(2, 1)  # Whatever llama.cpp prints goes to the log.
-        server = xllamacpp.Server(_parameters(order["path"], order["label"], order["key"]))
+        server = xllamacpp.Server(_parameters(order["path"], order["label"], order["key"], order["threads"]))
         address = server.listening_address
         ready = {"address": address, "context_window": _context_window(address, order["key"])}
         print(json.dumps(ready), file=parent)
@@ -44,11 +42,12 @@ def _context_window(address: str, key: str) -> int:
     return int(answer.raise_for_status().json()["default_generation_settings"]["n_ctx"])
 
 
-def _parameters(path: str, label: str, key: str) -> Any:
+def _parameters(path: str, label: str, key: str, threads: int) -> Any:
     parameters = xllamacpp.CommonParams()
     parameters.model.path = path
     parameters.model_alias = {label}
     parameters.verbosity = _ERRORS_ONLY
+    parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = threads
     _keep_private(parameters, key)
     _tune_for_roundtables(parameters)
     return parameters
@@ -67,7 +66,6 @@ def _keep_private(parameters: Any, key: str) -> None:
 
 
 def _tune_for_roundtables(parameters: Any) -> None:
-    parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = _usable_cores()
     parameters.n_ctx = _CONTEXT_TOKENS
     # Speakers take turns, so one slot keeps their shared prefix. Other jobs' prefixes wait in memory.
     parameters.n_parallel = 1
@@ -81,15 +79,6 @@ def _tune_for_roundtables(parameters: Any) -> None:
     # On a CPU, Qwen3 would think for minutes before each turn.
     parameters.enable_reasoning = 0
     parameters.default_template_kwargs = {"enable_thinking": "false"}
-
-
-def _usable_cores() -> int:
-    """Threads wait for each other at every step, so more of them than cores is far slower."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    with suppress(OSError, ValueError):  # No container, or one with no quota.
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-        cores = min(cores, max(1, quota // period))
-    return cores
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import sys
 import tempfile
 import threading
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
@@ -25,6 +26,18 @@ _COMMAND = (sys.executable, "-P", str(Path(__file__).with_name("server.py")))
 _START_SECONDS = 180
 # By default OpenMP's threads spin while they wait, and one busy neighbour makes output thirty times slower.
 _SHARE_THE_CORES = {"GOMP_SPINCOUNT": "1000"}
+
+
+def _usable_cores() -> int:
+    """Threads wait for each other at every step, so more of them than cores is far slower."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    with suppress(OSError, ValueError):  # No container, or one with no quota.
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        cores = min(cores, max(1, quota // period))
+    return cores
+
+
+_THREADS = _usable_cores()  # Counted now, since a crowded worker keeps to one core for a while.
 
 
 @dataclass(frozen=True)
@@ -105,7 +118,7 @@ def _introduce(process: subprocess.Popen[bytes], model: LocalModel, key: str) ->
     """Tells the server what to serve. It answers with one line once it is ready, or ends with none."""
     assert process.stdin is not None
     assert process.stdout is not None
-    order = {"path": str(model.path), "label": model.label, "key": key}
+    order = {"path": str(model.path), "label": model.label, "key": key, "threads": _THREADS}
     process.stdin.write(json.dumps(order).encode() + b"\n")
     process.stdin.flush()
     deadline = threading.Timer(_START_SECONDS, process.kill)
