@@ -5,7 +5,7 @@ import json
 import logging
 import os
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
@@ -42,6 +42,7 @@ logging.getLogger("LiteLLM").disabled = "LITELLM_LOG" not in os.environ  # Its w
 
 # Not their subclasses, which exist because a provider strays from OpenAI's shape.
 _PLAIN_HANDLERS = (OpenAIChatCompletionStreamingHandler, OpenRouterChatCompletionStreamingHandler)
+_NOWHERE = "http://127.0.0.1:0"  # Nothing can listen on port 0.
 _KEY_FOR_OPEN_SERVERS = SecretStr("none")  # OpenAI's client sends nothing without one.
 
 
@@ -79,12 +80,12 @@ async def call_model(
 async def warm_up() -> None:
     """Has LiteLLM do the imports that it puts off until the first call, by a call that stays in memory."""
     transport = httpx.MockTransport(lambda _: httpx.Response(200, text="data: [DONE]\n\n"))
-    spec = ModelSpec(name="warm-up", model="openai/gpt-4o", api_key=_KEY_FOR_OPEN_SERVERS)
+    spec = ModelSpec(name="warm-up", model="openai/gpt-4o", api_base=_NOWHERE, api_key=_KEY_FOR_OPEN_SERVERS)
     request = _request(spec, Prompt([{"role": "user", "content": "."}]), Caller("check", "", ""), 60)
     http_client: Any = httpx.AsyncClient(transport=transport)
     async with openai.AsyncOpenAI(api_key="none", http_client=http_client) as client:
-        stream = await litellm.acompletion(**request, client=client)
-        await stream.aclose()
+        with suppress(openai.APIError):  # Some of LiteLLM's own settings make it pass our client by.
+            await (await litellm.acompletion(**request, client=client)).aclose()
     litellm.encode(text=".")  # Some providers' calls load the tokenizer, which comes in LiteLLM's wheel.
 
 

@@ -516,9 +516,11 @@ asyncio.run(main())
 """
 
 
-def test_a_fresh_process_is_silent_stays_offline_and_is_warm_after_warming_up(provider, tmp_path):
+@pytest.mark.parametrize("own_handler", ["false", "true"])
+def test_a_fresh_process_is_silent_stays_offline_and_is_warm_after_warming_up(own_handler, provider, tmp_path):
     provider.script = lambda call: Say("Yes.")
     environment = {name: value for name, value in os.environ.items() if not name.startswith("LITELLM_")} | {
+        "EXPERIMENTAL_OPENAI_BASE_LLM_HTTP_HANDLER": own_handler,
         "ROUNDTABLE_HOME": str(tmp_path),
         "ROUNDTABLE_MODEL": "deepseek/deepseek-v4-pro",
         "ROUNDTABLE_API_BASE": provider.url,
