@@ -1,7 +1,6 @@
 """Batches the text that a worker's speakers are streaming, into one write every few moments."""
 
 import asyncio
-import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
@@ -14,8 +13,13 @@ from roundtable.errors import Unavailable
 from roundtable.models.calls import OnText
 
 _BATCH_SECONDS = 0.1
-_WRITING_SHARE = 0.2  # Of the time, so that on a busy worker live text gives way to turns.
+_REST_FOR_EACH_SPEAKER_SECONDS = 0.01  # On a busy worker live text gives way to turns.
 _LONGEST_REST_SECONDS = 0.5
+
+
+def rest_seconds(speakers: int) -> float:
+    """Not by how long the write took: one slow commit would then hold up the next batch too."""
+    return min(max(_BATCH_SECONDS, speakers * _REST_FOR_EACH_SPEAKER_SECONDS), _LONGEST_REST_SECONDS)
 
 
 class _Speech:
@@ -70,11 +74,10 @@ class LiveText:
         while True:
             await self._arrived.wait()
             self._arrived.clear()
-            began = time.monotonic()
+            rest = rest_seconds(len(self._unstored))
             if self._unstored:
                 await self._flush()
-            rest = min((time.monotonic() - began) / _WRITING_SHARE, _LONGEST_REST_SECONDS)
-            await asyncio.sleep(max(_BATCH_SECONDS, rest))
+            await asyncio.sleep(rest)
 
     async def _flush(self) -> None:
         async with self._writing:

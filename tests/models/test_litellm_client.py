@@ -11,6 +11,7 @@ import traceback
 from pathlib import Path
 from types import SimpleNamespace
 
+import httpx
 import pytest
 from pydantic import SecretStr
 
@@ -27,7 +28,7 @@ from roundtable.models.calls import (
     Usage,
 )
 from roundtable.models.catalog import ModelSpec
-from roundtable.models.litellm_client import call_model
+from roundtable.models.litellm_client import call_model, warm_up
 from roundtable.settings import Settings
 from tests.support.provider import Fail, Raw, Say, ScriptedProvider
 
@@ -516,11 +517,24 @@ asyncio.run(main())
 """
 
 
-@pytest.mark.parametrize("own_handler", ["false", "true"])
-def test_a_fresh_process_is_silent_stays_offline_and_is_warm_after_warming_up(own_handler, provider, tmp_path):
+async def test_warming_up_stays_on_this_machine_where_litellm_passes_our_client_by(monkeypatch):
+    hosts = []
+
+    async def refuse(_, request):
+        hosts.append(request.url.host)
+        raise httpx.ConnectError("Refused.")
+
+    monkeypatch.setenv("EXPERIMENTAL_OPENAI_BASE_LLM_HTTP_HANDLER", "true")
+    monkeypatch.setattr(httpx.AsyncClient, "_send_single_request", refuse)
+
+    await warm_up()
+
+    assert set(hosts) == {"127.0.0.1"}
+
+
+def test_a_fresh_process_is_silent_stays_offline_and_is_warm_after_warming_up(provider, tmp_path):
     provider.script = lambda call: Say("Yes.")
     environment = {name: value for name, value in os.environ.items() if not name.startswith("LITELLM_")} | {
-        "EXPERIMENTAL_OPENAI_BASE_LLM_HTTP_HANDLER": own_handler,
         "ROUNDTABLE_HOME": str(tmp_path),
         "ROUNDTABLE_MODEL": "deepseek/deepseek-v4-pro",
         "ROUNDTABLE_API_BASE": provider.url,

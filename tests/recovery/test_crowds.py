@@ -15,6 +15,7 @@ from prefect.events.worker import EventsWorker
 
 from flows.runtime import bunched_events as bunching
 from flows.runtime.one_core import OneCore
+from tasks.live_text import rest_seconds
 
 
 @pytest.fixture
@@ -92,3 +93,8 @@ async def test_a_crowded_worker_holds_an_event_and_sends_with_it_those_that_gath
             await EventsWorker._handle(None, each)
 
     assert (steps, EventsWorker._handle) == (expected, send)
+
+
+@pytest.mark.parametrize(("speakers", "seconds"), [(0, 0.1), (10, 0.1), (25, 0.25), (50, 0.5), (500, 0.5)])
+def test_live_text_is_written_less_often_the_more_are_speaking(speakers, seconds):
+    assert rest_seconds(speakers) == pytest.approx(seconds)
