@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 
 import pytest
 from hypothesis import settings
@@ -31,6 +32,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # A shell's background job ignores Ctrl-C, and every process that a test starts would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "database: runs on each engine of --database; set on users of database_server")
     config.addinivalue_line("markers", "slow: takes over a minute, so `make test-slow` runs it and `make test` not")
     config.addinivalue_line("markers", "engines(*kinds): applies to these engines alone")

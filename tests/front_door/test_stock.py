@@ -2,7 +2,6 @@
 
 import json
 import re
-import signal
 
 import pytest
 
@@ -33,10 +32,7 @@ class Stock:
         self.api = api.ready().client
 
     def start_worker(self):
-        """It stops by sending itself SIGINT, which it would ignore if we did, as in a shell's background job."""
-        ours = signal.signal(signal.SIGINT, signal.default_int_handler)
         self.worker = self._cluster.start("stock-worker", *WORKER)
-        signal.signal(signal.SIGINT, ours)
 
     def process_of_the_run(self):
         """The worker's youngest descendant: there may be a launcher in between."""

@@ -200,8 +200,7 @@ def test_two_processes_download_once(hub, python):
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_download_is_not_taken_as_whole(hub, python, interruption):
     hub.downloads_may_end.clear()
-    # A shell's background jobs inherit an ignored SIGINT.
-    process = python("import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n" + PREPARE)
+    process = python(PREPARE)
     assert hub.download_begun.wait(60)
     process.send_signal(interruption)
     assert process.wait() != 0
