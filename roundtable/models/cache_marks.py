@@ -7,9 +7,8 @@ _PASS_MARKS_ON = ("bedrock/", "vertex_ai/", "azure_ai/", "openrouter/")
 
 
 def marked_messages(spec: ModelSpec, prompt: Prompt) -> list[Json]:
-    """Copies, since LiteLLM edits messages in place for some providers."""
     places = _places(prompt) if _needs_marks(spec.model.lower()) else set()
-    return [_marked(message) if place in places else dict(message) for place, message in enumerate(prompt.messages)]
+    return [_marked(message) if place in places else message for place, message in enumerate(prompt.messages)]
 
 
 def _needs_marks(model: str) -> bool:
@@ -25,5 +24,5 @@ def _places(prompt: Prompt) -> set[int]:
 
 def _marked(message: Json) -> Json:
     if not message["content"]:
-        return dict(message)
+        return message
     return message | {"content": [{"type": "text", "text": message["content"], "cache_control": {"type": "ephemeral"}}]}

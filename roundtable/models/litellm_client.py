@@ -6,7 +6,9 @@ import logging
 import os
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
+from copy import deepcopy
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote
 
@@ -20,6 +22,7 @@ from roundtable.models.calls import Caller, Json, ModelError, OnText, PermanentF
 from roundtable.models.catalog import ModelSpec
 from roundtable.models.chunks import Chunk, Counts, event_data
 from roundtable.models.prices import price_of
+from roundtable.models.shortcuts import Shortcuts
 from roundtable.offline import stay_offline
 from roundtable.settings import Settings
 
@@ -30,6 +33,8 @@ import openai  # noqa: E402
 from litellm.constants import openai_compatible_providers  # noqa: E402
 from litellm.exceptions import BadRequestError  # noqa: E402
 from litellm.litellm_core_utils.get_llm_provider_logic import get_llm_provider  # noqa: E402
+from litellm.llms.base_llm.chat.transformation import BaseLLMException  # noqa: E402
+from litellm.llms.custom_httpx.http_handler import get_async_httpx_client  # noqa: E402
 from litellm.llms.openai.chat.gpt_transformation import OpenAIChatCompletionStreamingHandler  # noqa: E402
 from litellm.llms.openrouter.chat.transformation import OpenRouterChatCompletionStreamingHandler  # noqa: E402
 
@@ -38,12 +43,15 @@ litellm.disable_hf_tokenizer_download = True
 litellm.disable_token_counter = True  # Or it loads a tokenizer, for seconds, to price a reply not yet begun.
 # It prices a reply that has not begun, for a fifth of a call's CPU.
 litellm.utils.update_response_metadata = lambda *_, **__: None  # type: ignore[attr-defined]
-logging.getLogger("LiteLLM").disabled = "LITELLM_LOG" not in os.environ  # Its warnings quote prompts.
+_IS_DEBUGGING = "LITELLM_LOG" in os.environ
+logging.getLogger("LiteLLM").disabled = not _IS_DEBUGGING  # Its warnings quote prompts.
 
 # Not their subclasses, which exist because a provider strays from OpenAI's shape.
 _PLAIN_HANDLERS = (OpenAIChatCompletionStreamingHandler, OpenRouterChatCompletionStreamingHandler)
 _NOWHERE = "http://127.0.0.1:0"  # Nothing can listen on port 0.
 _KEY_FOR_OPEN_SERVERS = SecretStr("none")  # OpenAI's client sends nothing without one.
+
+_shortcuts = Shortcuts()
 
 
 async def call_model(
@@ -96,16 +104,17 @@ async def _callable(settings: Settings, spec: ModelSpec) -> ModelSpec:
     if spec.local:
         endpoint = await local.endpoint(settings)
         return replace(spec, api_base=endpoint.api_base, api_key=SecretStr(endpoint.api_key))
-    if spec.api_base and not _is_routable(spec):
+    if spec.api_base and not _is_routable(spec.model):
         spec = replace(spec, model=f"openai/{spec.model}")  # A bare name at an address of the user's own.
-    if not _is_routable(spec):
+    if not _is_routable(spec.model):
         raise faults.unknown_provider(spec)
     return spec if spec.api_key else _without_key(spec)
 
 
-def _is_routable(spec: ModelSpec) -> bool:
+@lru_cache(maxsize=256)
+def _is_routable(model: str) -> bool:
     try:
-        get_llm_provider(spec.model)
+        get_llm_provider(model)
     except BadRequestError:
         return False
     return True
@@ -163,8 +172,8 @@ async def _chunks(spec: ModelSpec, request: Json) -> AsyncGenerator[Chunk]:
     """Whatever goes wrong on the provider's side comes out as a ModelError."""
     streaming = False
     try:
-        async with aclosing(await litellm.acompletion(**request)) as stream:
-            response = _response_beneath(stream)
+        async with aclosing(await _open(request)) as stream:
+            response = stream if isinstance(stream, httpx.Response) else _response_beneath(stream)
             streaming = response is not None
             async for chunk in _read_directly(spec, response) if response else _read_translated(stream):
                 streaming = True
@@ -175,6 +184,29 @@ async def _chunks(spec: ModelSpec, request: Json) -> AsyncGenerator[Chunk]:
         failure = faults.Failure.of_exception(error)
         pacing.hold_back(spec, failure.retry_after, is_rate_limit=failure.status == 429)
         raise faults.fault_of(spec, failure, streaming=streaming) from None
+
+
+async def _open(request: Json) -> Any:
+    """LiteLLM's stream, or by a shortcut the provider's HTTP response."""
+    if worded := _shortcuts.worded(request):
+        return await _send(request["model"], worded)
+    stream = await litellm.acompletion(**deepcopy(request))  # It edits messages in place for some providers.
+    if (response := _response_beneath(stream)) and not _IS_DEBUGGING:
+        _shortcuts.learn(request, response.request)
+    return stream
+
+
+async def _send(model: str, worded: httpx.Request) -> httpx.Response:
+    """Through LiteLLM's own client and its table of errors, so that proxies, certificates and refusals are alike."""
+    response = await get_async_httpx_client("roundtable").client.send(worded, stream=True)
+    try:
+        return response.raise_for_status()
+    except httpx.HTTPStatusError:
+        async with aclosing(response):
+            await response.aread()
+        name, provider, _, _ = get_llm_provider(model)
+        refusal = BaseLLMException(response.status_code, response.text)
+        raise litellm.exception_type(name, refusal, provider)  # noqa: B904 - Its context is read for the status.
 
 
 def _response_beneath(stream: Any) -> httpx.Response | None:
