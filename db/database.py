@@ -14,6 +14,7 @@ from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, Operation
 from sqlalchemy.orm import Session
 
 from db.engines import CONNECTIONS, database_url, open_engine
+from db.write_queue import WriteQueue
 from roundtable.errors import Unavailable
 from roundtable.settings import Settings
 
@@ -35,20 +36,23 @@ class Database:
         self.address = url.set(query={}).render_as_string(hide_password=True)
         self.engine = open_engine(url)
         self._reading_engine = self.engine.execution_options(reads_only=True)
-        self._readers = self._writers = ThreadPoolExecutor(CONNECTIONS, "db")
+        self._threads = ThreadPoolExecutor(CONNECTIONS, "db")
+        self._queue: WriteQueue | None = None
         self._write_lock: AbstractContextManager[Any] = nullcontext()
         if self.engine.name == "sqlite":
             # It has one writer at a time, and those who find it busy sleep; a queue here is quicker.
-            self._writers = ThreadPoolExecutor(1, "db-writer")
+            self._queue = WriteQueue(self.write_now)
             self._write_lock = threading.Lock()
 
     async def read(self, work: Transaction[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         call = partial(self.read_now, work, *args, **kwargs)
-        return await asyncio.get_running_loop().run_in_executor(self._readers, call)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, call)
 
     async def write(self, work: Transaction[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        if self._queue:
+            return await asyncio.wrap_future(self._queue.submit(lambda session: work(session, *args, **kwargs)))
         call = partial(self.write_now, work, *args, **kwargs)
-        return await asyncio.get_running_loop().run_in_executor(self._writers, call)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, call)
 
     def read_now(self, work: Transaction[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return self._transact(self._reading_engine, lambda session: work(session, *args, **kwargs))
@@ -61,8 +65,9 @@ class Database:
         event.listen(self.engine, "before_cursor_execute", lambda *_: listener())
 
     def close(self) -> None:
-        self._writers.shutdown()
-        self._readers.shutdown()
+        if self._queue:
+            self._queue.close()
+        self._threads.shutdown()
         self.engine.dispose()
 
     def _transact(self, engine: Engine, work: Callable[[Session], T], tries: int = _TRIES) -> T:
