@@ -10,12 +10,12 @@ from typing import Any
 import aiosqlite
 from prefect.server.database.configurations import AioSqliteConfiguration
 from prefect.server.database.dependencies import set_database_config
-from prefect.server.events.storage import database as event_storage
 from sqlalchemy import event
 from sqlalchemy.ext.asyncio import AsyncEngine
 
+from flows.runtime.embedded_queries import use_cheaper_queries
+
 _BUSY_SECONDS = 60
-_RETURNING_SINCE = (3, 35)
 
 
 class _InlineConnection(aiosqlite.Connection):
@@ -64,6 +64,4 @@ class OneWriterAtATime(AioSqliteConfiguration):
 
 def tune_for_sqlite(url: str) -> None:
     set_database_config(OneWriterAtATime(connection_url=url))
-    if sqlite3.sqlite_version_info >= _RETURNING_SINCE:
-        # Prefect's own way for SQLite compiles a new statement for each batch, which took a third of the server's CPU.
-        event_storage._write_sqlite_events = event_storage._write_postgres_events
+    use_cheaper_queries()
