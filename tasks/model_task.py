@@ -1,15 +1,13 @@
 """What all tasks that call a model have in common: the cache, and the one layer of retries."""
 
 from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar
 
 from prefect import Task, task
 from prefect.client.schemas.objects import State, TaskRun
-from prefect.context import FlowRunContext
-from prefect.task_engine import run_task_async
-from prefect.utilities.callables import get_call_parameters
 
 from roundtable.models.calls import PassingFault
+from tasks.engine import on_lean_engine
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -38,18 +36,7 @@ def model_task(
         retry_jitter_factor=0.2,
         retry_condition_fn=_may_pass,
     )
-    return lambda body: _never_pending(declare(body))
-
-
-def _never_pending(declared: Task[P, Coroutine[Any, Any, R]]) -> Callable[P, Awaitable[R]]:
-    """Handed its run, the engine reports no Pending state: it lasts an instant, and is a third of a task's events."""
-
-    async def call(*args: P.args, **kwargs: P.kwargs) -> R:
-        parameters = get_call_parameters(declared.fn, args, kwargs)
-        task_run = await declared.create_local_run(flow_run_context=FlowRunContext.get())
-        return cast(R, await run_task_async(declared, task_run=task_run, parameters=parameters))
-
-    return call
+    return lambda body: on_lean_engine(declare(body))
 
 
 def _may_pass(task: Task[..., Any], task_run: TaskRun, state: State[Any]) -> bool:

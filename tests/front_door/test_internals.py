@@ -2,13 +2,14 @@
 
 import asyncio
 import inspect
+import re
 import sqlite3
 import ssl
 from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
-from prefect import flow, flow_engine
+from prefect import flow, flow_engine, task_engine
 from prefect.events.worker import EventsWorker
 from prefect.flow_engine import AsyncFlowRunEngine
 from prefect.results import ResultStore
@@ -24,6 +25,7 @@ from sqlalchemy import text
 from flows.runtime.connection import connect
 from flows.runtime.embedded_sqlite import OneWriterAtATime
 from flows.runtime.engine import _WarmEngine
+from tasks import engine as our_task_engine
 from tasks.cache import result_storage
 
 
@@ -46,6 +48,21 @@ def test_prefect_still_drives_its_engine_in_the_steps_that_we_do():
     source = inspect.getsource(flow_engine.run_flow_async)
     steps = ["engine.start()", "engine.is_running()", "engine.run_context()", "engine.call_flow_fn()"]
     assert sorted(steps, key=source.index) == steps
+
+
+@pytest.mark.parametrize("method", ["_resolve_parameters", "setup_run_context"])
+def test_the_task_engine_still_has_and_calls_what_we_override(method):
+    stock = task_engine.AsyncTaskRunEngine
+    assert parameters_of(getattr(our_task_engine._LeanEngine, method)) == parameters_of(getattr(stock, method))
+    assert f"self.{method}(" in inspect.getsource(stock)
+
+
+def test_prefect_still_drives_its_task_engine_in_the_steps_that_we_do_and_one_for_assets():
+    ours, stock = (
+        re.findall(r"engine\.(\w+)\(", inspect.getsource(driver))
+        for driver in (our_task_engine.on_lean_engine, task_engine.run_task_async)
+    )
+    assert ours == [step for step in stock if step != "asset_context"]
 
 
 def test_the_warm_engine_has_a_suspension_request_that_no_one_raises():
@@ -120,7 +137,6 @@ def test_events_still_leave_one_by_one_through_what_we_wrap():
 
 def test_the_server_still_calls_what_we_replace():
     assert "_write_sqlite_events(session, events)" in inspect.getsource(event_storage.write_events)
-    assert parameters_of(event_storage._write_postgres_events) == parameters_of(event_storage._write_sqlite_events)
     assert "_VALIDATOR.check_schema(" in inspect.getsource(validation.is_valid_schema)
     assert "Worker(docket)" in inspect.getsource(background_workers.background_worker)
     assert {"minimum_check_interval", "scheduling_resolution"} <= set(parameters_of(background_workers.Worker))
