@@ -1,6 +1,9 @@
 """Jobs that a flow run finds or makes for itself, rather than being launched for."""
 
-from sqlalchemy import select
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, select
 
 from db import job_starts, jobs, leases, runs, users
 from db.database import Session
@@ -9,27 +12,35 @@ from db.tables import RunRow
 from roundtable.errors import NotFound
 from roundtable.talk.table import Table
 from roundtable.viewer import Viewer
-from roundtable.views import Job
+from roundtable.views import Status
+
+_NEWEST_HELD = select(RunRow).where(RunRow.flow_run_id == bindparam("id")).order_by(RunRow.created_at.desc()).limit(1)
 
 
-def find(session: Session, flow_run_id: str, job_id: str) -> Job:
+class Found(NamedTuple):
+    id: str
+    user_id: str
+    status: Status
+    created_at: datetime
+
+
+def find(session: Session, flow_run_id: str, job_id: str) -> Found:
     """The newest job that this flow run has held, since a retry leaves its parameter behind."""
-    held = select(RunRow).where(RunRow.flow_run_id == flow_run_id).order_by(RunRow.created_at.desc())
-    run = session.scalar(held.limit(1)) or session.get(RunRow, job_id)
+    run = session.scalar(_NEWEST_HELD, {"id": flow_run_id}) or session.get(RunRow, job_id)
     if run is None or run.kind != jobs.KIND:
         raise NotFound(
             f"This worker's database has no job {job_id!r}. Either it was cleaned up, "
             "or the worker's ROUNDTABLE_DATABASE_URL and ROUNDTABLE_HOME differ from the API's."
         )
-    return jobs.view(session, run)
+    return Found(run.id, run.user_id, run.status, run.created_at)
 
 
-def retry(session: Session, flow_run: FlowRunRef, earlier: Job) -> str:
-    job = find(session, flow_run.id, earlier.id)
-    if job.id == earlier.id:
-        job = job_starts.retry(session, Viewer(earlier.user_id, is_admin=False), earlier.id)
-        leases.attach(session.get_one(RunRow, job.id), flow_run)
-    return job.id
+def retry(session: Session, flow_run: FlowRunRef, earlier: Found) -> str:
+    job_id = find(session, flow_run.id, earlier.id).id
+    if job_id == earlier.id:
+        job_id = job_starts.retry(session, Viewer(earlier.user_id, is_admin=False), earlier.id).id
+        leases.attach(session.get_one(RunRow, job_id), flow_run)
+    return job_id
 
 
 def made_by(session: Session, flow_run_id: str) -> str | None:

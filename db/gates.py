@@ -12,6 +12,8 @@ from roundtable.events import WaitingEvent
 from roundtable.fairness import in_turn
 from roundtable.views import FINAL_STATUSES
 
+_CLOSED = select(GateRow.id, GateRow.closed_until - Clock()).where(GateRow.closed_until > Clock())
+
 
 def join(session: Session, run: RunRow, gate_id: str, limit: int, call_id: str) -> bool:
     """Says whether the call may begin at once."""
@@ -48,8 +50,7 @@ def close_for(session: Session, gate_id: str, seconds: float) -> None:
 
 def closed(session: Session) -> dict[str, float]:
     """The seconds that each closed gate has left."""
-    rows = session.execute(select(GateRow.id, GateRow.closed_until - Clock()).where(GateRow.closed_until > Clock()))
-    return {gate_id: float(seconds) for gate_id, seconds in rows}
+    return {gate_id: float(seconds) for gate_id, seconds in session.connection().execute(_CLOSED)}
 
 
 def show_waiting(session: Session, run: RunRow, is_waiting: bool) -> None:

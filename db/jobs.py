@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from db import drafts, events, job_threads, lifecycle, runs, turns, workspaces
 from db.database import Session
@@ -18,6 +18,7 @@ KIND = "job"
 
 _FROM_RUN = ("id", "user_id", "status", "error", "error_code", "last_event_id", "created_at")
 _FROM_JOB = [name for name in Job.model_fields if name not in _FROM_RUN and hasattr(JobRow, name)]
+_ROWS = select(RunRow, JobRow).join(JobRow, JobRow.id == RunRow.id).where(RunRow.id == bindparam("id"))
 
 
 def get(session: Session, viewer: Viewer, job_id: str) -> Job:
@@ -110,8 +111,7 @@ def view(session: Session, run: RunRow) -> Job:
 
 def _rows(session: Session, run: RunRow) -> tuple[RunRow, JobRow]:
     """Both in one statement, so that they are of the same moment."""
-    query = select(RunRow, JobRow).join(JobRow, JobRow.id == RunRow.id).where(RunRow.id == run.id)
-    run, job = session.execute(query.execution_options(populate_existing=True)).one()
+    run, job = session.execute(_ROWS, {"id": run.id}, execution_options={"populate_existing": True}).one()
     return run, job
 
 

@@ -49,12 +49,13 @@ def claim(session: Session, run_id: str, flow_run: FlowRunRef, owner: str) -> Le
         attach(run, flow_run)
     if run.flow_run_id != flow_run.id:
         return None
-    run.fence += 1
-    run.lease_owner = owner
-    run.lease_expires = session.scalars(select(Clock())).one() + LEASE_SECONDS
-    gates.show_waiting(session, run, False)
-    if run.status == "queued":
-        lifecycle.enter(session, run, "running")
+    with session.no_autoflush:  # Or the row is written three times.
+        run.fence += 1
+        run.lease_owner = owner
+        run.lease_expires = session.scalars(select(Clock())).one() + LEASE_SECONDS
+        gates.show_waiting(session, run, False)
+        if run.status == "queued":
+            lifecycle.enter(session, run, "running")
     return Lease(run.id, run.fence)
 
 

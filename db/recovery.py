@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import ColumnElement, and_, or_, select
+from sqlalchemy import Executable, and_, bindparam, or_, select
 
 from db import events, jobs, leases, lifecycle, runs
 from db.columns import Clock
@@ -34,20 +34,23 @@ class Sighting:
 
 
 _COLUMNS = [getattr(RunRow, name) for name in Sighting.__dataclass_fields__ if name != "lease"]
+_UNSETTLED = select(*_COLUMNS, RunRow.lease_expires < Clock()).where(~RunRow.settled).order_by(RunRow.created_at)
+_ENDED_UNHELD = and_(RunRow.status.in_(FINAL_STATUSES), RunRow.lease_owner.is_(None))
+_URGENT = _UNSETTLED.where(or_(RunRow.flow_run_id.is_(None), RunRow.lease_expires < Clock(), _ENDED_UNHELD))
+_ONE = _UNSETTLED.where(RunRow.id == bindparam("id"))
 
 
 def unsettled(session: Session) -> list[Sighting]:
-    return _sight(session)
+    return _sight(session, _UNSETTLED)
 
 
 def urgent(session: Session) -> list[Sighting]:
     """The runs whose own row shows that they need something."""
-    ended_unheld = and_(RunRow.status.in_(FINAL_STATUSES), RunRow.lease_owner.is_(None))
-    return _sight(session, or_(RunRow.flow_run_id.is_(None), RunRow.lease_expires < Clock(), ended_unheld))
+    return _sight(session, _URGENT)
 
 
 def one(session: Session, run_id: str) -> list[Sighting]:
-    return _sight(session, RunRow.id == run_id)
+    return _sight(session, _ONE, id=run_id)
 
 
 def attach(session: Session, seen: Sighting, flow_run: FlowRunRef) -> None:
@@ -91,11 +94,10 @@ def settle(session: Session, seen: Sighting) -> None:
             events.prune_live_text(session, run.id)
 
 
-def _sight(session: Session, *conditions: ColumnElement[bool]) -> list[Sighting]:
-    query = select(*_COLUMNS, RunRow.lease_expires < Clock()).where(~RunRow.settled, *conditions)
+def _sight(session: Session, query: Executable, **values: str) -> list[Sighting]:
     return [
         Sighting(*columns, lease="none" if expired is None else "expired" if expired else "held")  # type: ignore[misc]
-        for *columns, expired in session.execute(query.order_by(RunRow.created_at))
+        for *columns, expired in session.connection().execute(query, values)
     ]
 
 

@@ -93,8 +93,9 @@ def finish(session: Session, run: RunRow, report: Report) -> None:
         degraded=report.degraded,
     )
     job.report, job.step3 = report.model_dump(mode="json"), step3.model_dump()
-    mirror.show(session, run, job, replace(mirror.shown(job), phase="report_done"))
-    lifecycle.enter(session, run, "done")
+    with session.no_autoflush:
+        mirror.show(session, run, job, replace(mirror.shown(job), phase="report_done"))
+        lifecycle.enter(session, run, "done")
     events.append(session, run, DoneEvent(step3=step3))
 
 
