@@ -13,7 +13,7 @@ from roundtable.tools.groups import picked
 from roundtable.tools.kit import Kit
 from roundtable.tools.mcp.servers import read_servers
 from roundtable.tools.skills.kit import skills_kit
-from roundtable.tools.skills.library import load_skills
+from roundtable.tools.skills.library import load_skills, skills_folder
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ def _readable_extensions(settings: Settings) -> Extensions | None:
 
 
 async def _skills_kit(settings: Settings, agent: Agent, extensions: Extensions) -> Kit:
-    if agent.skills == ():
+    if agent.skills == () or not skills_folder(settings).exists():
         return Kit()
     skills = await asyncio.to_thread(load_skills, settings, extensions)
     _log(skills.faults)

@@ -40,10 +40,14 @@ class Skills:
     faults: list[str] = field(default_factory=list)
 
 
+def skills_folder(settings: Settings) -> Path:
+    return settings.home / "skills"
+
+
 def load_skills(settings: Settings, extensions: Extensions) -> Skills:
     """Sees an edit at once. A broken skill does not stop the rest."""
     skills, switches = Skills(), {fold(name): entry for name, entry in extensions.skills.items()}
-    for file in _skill_files(settings.home / "skills"):
+    for file in _skill_files(skills_folder(settings)):
         try:
             skill = _read(file)
             if not is_enabled(switches.get(fold(skill.name), {}), f"{FILE_NAME}, the skill {skill.name}"):
