@@ -12,6 +12,8 @@ from db.events import Head, StoredEvent
 from flows.runtime.background import repeat
 
 _POLL_SECONDS = 0.05
+_REST_FOR_EACH_RUN_SECONDS = 0.001  # A poll costs more with each run, and takes its CPU from the worker.
+_LONGEST_REST_SECONDS = 0.1
 _RECENT_EVENTS = 64
 
 
@@ -99,6 +101,7 @@ class Tailer:
             news = await self._database.read(_news, {run_id: feed.head for run_id, feed in feeds.items()})
             for run_id, (head, new) in news.items():
                 feeds[run_id].extend(head, new)
+            await asyncio.sleep(min(len(feeds) * _REST_FOR_EACH_RUN_SECONDS, _LONGEST_REST_SECONDS))
 
 
 def _news(session: Session, known: Mapping[str, Head]) -> dict[str, tuple[Head, list[StoredEvent]]]:
