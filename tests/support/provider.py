@@ -15,6 +15,8 @@ from urllib.parse import unquote
 
 from aiohttp import web
 
+from roundtable.loop import new_loop
+
 Json = dict[str, Any]
 
 _HOLD_POLL_SECONDS = 0.01
@@ -109,7 +111,7 @@ class ScriptedProvider:
         self.url = ""
 
     def __enter__(self) -> Self:
-        self._loop = asyncio.new_event_loop()
+        self._loop = new_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="provider", daemon=True)
         self._thread.start()
         asyncio.run_coroutine_threadsafe(self._start(), self._loop).result()
