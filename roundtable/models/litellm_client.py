@@ -34,7 +34,7 @@ from litellm.constants import openai_compatible_providers  # noqa: E402
 from litellm.exceptions import BadRequestError  # noqa: E402
 from litellm.litellm_core_utils.get_llm_provider_logic import get_llm_provider  # noqa: E402
 from litellm.llms.base_llm.chat.transformation import BaseLLMException  # noqa: E402
-from litellm.llms.custom_httpx.http_handler import get_async_httpx_client  # noqa: E402
+from litellm.llms.custom_httpx.http_handler import anchor_handler_to, get_async_httpx_client  # noqa: E402
 from litellm.llms.openai.chat.gpt_transformation import OpenAIChatCompletionStreamingHandler  # noqa: E402
 from litellm.llms.openrouter.chat.transformation import OpenRouterChatCompletionStreamingHandler  # noqa: E402
 
@@ -192,13 +192,15 @@ async def _open(request: Json) -> Any:
         return await _send(request["model"], worded)
     stream = await litellm.acompletion(**deepcopy(request))  # It edits messages in place for some providers.
     if (response := _response_beneath(stream)) and not _IS_DEBUGGING:
-        _shortcuts.learn(request, response.request)
+        _shortcuts.learn(request, (response.history or [response])[0].request)
     return stream
 
 
 async def _send(model: str, worded: httpx.Request) -> httpx.Response:
     """Through LiteLLM's own client and its table of errors, so that proxies, certificates and refusals are alike."""
-    response = await get_async_httpx_client("roundtable").client.send(worded, stream=True)
+    handler = get_async_httpx_client("roundtable")
+    response = await handler.client.send(worded, stream=True)
+    anchor_handler_to(response, handler)  # LiteLLM drops its handlers after an hour, which closes their connections.
     try:
         return response.raise_for_status()
     except httpx.HTTPStatusError:

@@ -1,6 +1,7 @@
 """A call that takes a shortcut is, to the provider and to us, the call that LiteLLM would have made."""
 
 import asyncio
+import gc
 import threading
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from roundtable.models.catalog import ModelSpec
 from roundtable.models.litellm_client import call_model
 from roundtable.models.shortcuts import Shortcuts
 from roundtable.settings import Settings
+from tests.models.test_litellm_client import until
 from tests.support.provider import Fail, Raw, Say, ScriptedProvider
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*`ReadOnly` qualifier")
@@ -50,11 +52,11 @@ def long_ways(monkeypatch):
 
 @pytest.fixture
 def ask(provider, tmp_path, request):
-    async def ask(model, prompt, response=None, *, key="key-1", job="job-1"):
-        provider.script = lambda call: response or Say("Yes.", usage=(11, 7))
+    async def ask(model, prompt, response=None, *, key="key-1", job="job-1", on_text=None):
+        provider.script = response if callable(response) else lambda call: response or Say("Yes.", usage=(11, 7))
         spec = ModelSpec(name=request.node.name, model=model, api_base=provider.url, api_key=SecretStr(key))
         try:
-            return await call_model(Settings(home=tmp_path), spec, prompt, Caller("seat", "财务", job))
+            return await call_model(Settings(home=tmp_path), spec, prompt, Caller("seat", "财务", job), on_text)
         except ModelError as fault:
             return type(fault), str(fault)
 
@@ -134,13 +136,37 @@ async def test_a_refusal_in_escaped_chinese_is_understood_either_way(ask, model)
 async def test_cancelling_a_shortcut_hangs_up(ask, provider, long_ways):
     await ask("openai/m", FIRST)
     call = asyncio.create_task(ask("openai/m", FIRST, Say("Yes, do.", hold=threading.Event())))
-    async with asyncio.timeout(30):
-        while len(provider.calls) < 2:  # noqa: ASYNC110
-            await asyncio.sleep(0.005)
-        call.cancel()
-        while not provider.calls[1].aborted:  # noqa: ASYNC110
-            await asyncio.sleep(0.005)
+    await until(lambda: len(provider.calls) == 2)
+
+    call.cancel()
+
+    await until(lambda: provider.calls[1].aborted)
     assert len(long_ways) == 1
+
+
+async def test_a_stream_outlives_litellms_hourly_change_of_client(ask, long_ways):
+    release, shown = threading.Event(), []
+    await ask("openai/m", FIRST)
+    call = asyncio.create_task(ask("openai/m", FIRST, Say("Yes, do.", hold=release), on_text=shown.append))
+    await until(lambda: shown)
+
+    litellm_client.litellm.in_memory_llm_clients_cache.flush_cache()
+    gc.collect()
+    await ask("openai/m", FIRST)
+    release.set()
+
+    assert ((await call).content, len(long_ways)) == ("Yes, do.", 1)
+
+
+@pytest.mark.parametrize("model", ["openai/m", "deepseek/m"])
+async def test_a_redirect_is_followed_each_time_and_not_remembered(ask, provider, long_ways, model):
+    def moved_for_now(call):
+        return Say("Yes.") if call.path == "/moved" else Fail(307, headers={"Location": "/moved"})
+
+    replies = [await ask(model, FIRST, moved_for_now) for _ in range(2)]
+
+    assert ([reply.content for reply in replies], len(long_ways)) == (["Yes.", "Yes."], 1)
+    assert [call.path for call in provider.calls] == ["/v1/chat/completions", "/moved"] * 2
 
 
 def request_for(model="m"):
