@@ -6,6 +6,7 @@ No word of the provider's is passed on: its errors may echo the key or the promp
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,6 +45,8 @@ class Failure:
         text = f"{type(error).__name__} {error}"
         for cause in causes:
             if isinstance(cause, httpx.HTTPStatusError):
+                with suppress(httpx.ResponseNotRead):
+                    text += cause.response.text  # LiteLLM passes on the message, and not the code beside it.
                 return cls(cause.response.status_code, text, cause.response.headers.get("retry-after", ""))
         if any(isinstance(cause, httpx.TransportError | OSError) for cause in causes):
             return cls(None, text)

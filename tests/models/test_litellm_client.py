@@ -245,6 +245,22 @@ async def test_a_refusal_is_sorted_and_leaks_nothing(ask, provider, capfd, model
     assert len(provider.calls) == 1
 
 
+@each_route
+@pytest.mark.parametrize(
+    ("status", "code", "sorted_as"),
+    [
+        (429, "insufficient_quota", (PermanentFault, "model_credit")),
+        (400, "Arrearage", (PermanentFault, "model_credit")),
+        (400, "invalid_api_key", (PermanentFault, "model_key")),
+        (400, "model_not_found", (PermanentFault, "model_unknown")),
+    ],
+)
+async def test_a_refusal_whose_cause_is_only_in_its_code_is_sorted_by_that(ask, model, status, code, sorted_as):
+    with pytest.raises(ModelError) as caught:
+        await ask(Fail(status, "Please check your plan and billing details.", code=code), model)
+    assert (type(caught.value), caught.value.code) == sorted_as
+
+
 @pytest.mark.parametrize(
     ("error", "kind"),
     [
