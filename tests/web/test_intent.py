@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.service.scripts import calls_of, meeting_where
 from tests.support.provider import Fail, Say
+from tests.support.waiting import until
 from tests.web.app import an_intent
 
 ASKS = {
@@ -100,3 +101,15 @@ def test_language_and_theme_follow_the_browser_and_can_be_switched(visit):
     app.page.reload()
     expect(app.text("你要做什么决定？")).to_be_visible()
     assert (app.page.locator("html").get_attribute("lang"), is_dark()) == ("zh-CN", False)
+
+
+def test_a_page_that_arrives_late_leaves_the_open_history_open(visit):
+    app, held = visit("/knowledge"), []
+    app.page.route(re.compile("/api/models"), lambda route: held.append(route), times=1)
+    app.go("/").button("历史记录").click()
+    until(lambda: app.box("搜索历史记录").is_visible() and held, "the request for the models")
+
+    held[0].continue_()
+
+    expect(app.box("你的意图")).to_be_visible()
+    expect(app.box("搜索历史记录")).to_be_focused()

@@ -2,6 +2,7 @@ import { ArrowRight } from "lucide-react";
 import { useEffect, useRef } from "react";
 import type { Intake } from "../api/types";
 import { useWords } from "../i18n";
+import { mayTakeFocus } from "../lib/focus";
 import { isPlainEnter } from "../lib/keys";
 import { Button } from "../ui/Button";
 import { Chip } from "../ui/fields";
@@ -18,7 +19,9 @@ interface Props {
 export function Questions({ questions, answers, busy, onChange, onSend, onSkip }: Props) {
   const words = useWords().intent;
   const heading = useRef<HTMLHeadingElement>(null);
-  useEffect(() => heading.current?.focus(), []);
+  useEffect(() => {
+    if (mayTakeFocus()) heading.current?.focus();
+  }, []);
   const answerTo = (question: string) => (Object.hasOwn(answers, question) ? (answers[question] as string) : "");
   const message = questions
     .filter(({ question }) => answerTo(question).trim())

@@ -9,6 +9,7 @@ import { SHOWN_INLINE } from "../api/queryClient";
 import type { Draft, Intake } from "../api/types";
 import { draftPath } from "../app/paths";
 import { useWords } from "../i18n";
+import { mayTakeFocus } from "../lib/focus";
 import { ModelSelect } from "../seats/ModelSelect";
 import { SmallModelNotice } from "../seats/SmallModelNotice";
 import { SpeakingOrder } from "../seats/SpeakingOrder";
@@ -31,7 +32,7 @@ export function Seating({ planning, draft, intake }: { planning: Planning; draft
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     scrollTo(0, 0);
-    heading.current?.focus({ preventScroll: true });
+    if (mayTakeFocus()) heading.current?.focus({ preventScroll: true });
   }, []);
   return (
     <div className="animate-rise space-y-6">

@@ -6,6 +6,7 @@ import { refresh, useRecentDrafts } from "../api/queries";
 import { SHOWN_INLINE } from "../api/queryClient";
 import type { Intake } from "../api/types";
 import { useWords } from "../i18n";
+import { mayTakeFocus } from "../lib/focus";
 import { Button } from "../ui/Button";
 import { isSendable, LengthWarning, TextArea } from "../ui/fields";
 import { ErrorNotice } from "../ui/Notice";
@@ -65,7 +66,7 @@ export function Writing({ planning, rounds }: { planning: Planning; rounds: Roun
       </div>
       <div className="card outline-accent has-[textarea:focus]:outline-2">
         <TextArea
-          autoFocus
+          autoFocus={mayTakeFocus()}
           rows={isAsking ? 1 : 4}
           aria-label={words.label}
           placeholder={words.placeholder}
