@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "react";
 import { useRecentDrafts } from "../api/queries";
 import { type DraftSummary, isHeld } from "../api/types";
 import { useWords } from "../i18n";
-import type { Words } from "../i18n/en";
+import type { Words } from "../i18n/words";
 import { createStore } from "../lib/store";
 
 type News = keyof Words["attention"];

@@ -1,6 +1,6 @@
 import { FileText, Handshake } from "lucide-react";
 import { type ChainNode, isLive } from "../api/types";
-import type { Words } from "../i18n/en";
+import type { Words } from "../i18n/words";
 import type { Talk } from "../live/talk";
 import { LOOKS, type Look, looksAt } from "../seats/looks";
 

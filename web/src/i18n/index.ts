@@ -1,9 +1,7 @@
 import { ApiError } from "../api/client";
 import { preference } from "../lib/store";
-import { en, type Words } from "./en";
-import { zh } from "./zh";
+import { WORDS, type Words } from "./words";
 
-const WORDS = { en, zh };
 const browsers = navigator.languages.find((tag) => /^(zh|en)\b/i.test(tag))?.toLowerCase();
 
 export const language = preference("language", ["en", "zh"], browsers?.startsWith("zh") ? "zh" : "en");

@@ -47,6 +47,11 @@ export function useKeptText(name: string) {
   return { text, setText, forget };
 }
 
+/** All that was typed in this tab and not sent. */
+export function forgetTyped() {
+  whereStorageIsAllowed(() => sessionStorage.clear());
+}
+
 function whereStorageIsAllowed<T>(touch: () => T): T | undefined {
   try {
     return touch();

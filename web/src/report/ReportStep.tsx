@@ -1,8 +1,8 @@
-import { Download, ExternalLink, FileText, Printer } from "lucide-react";
+import { Download, FileText, Printer } from "lucide-react";
 import { useRef } from "react";
 import { Link } from "wouter";
-import { useJob, useSession } from "../api/queries";
 import { type Draft, isLive } from "../api/types";
+import { PrefectLink } from "../app/PrefectLink";
 import { draftPath } from "../app/paths";
 import { useWords } from "../i18n";
 import { ConnectionNotice } from "../live/ConnectionNotice";
@@ -81,18 +81,5 @@ function Report({ draft, step3 }: { draft: Draft; step3: NonNullable<Draft["step
       {step3.degraded === true && <Notice tone="warn">{report.degraded}</Notice>}
       <ReportFrame ref={frame} page={page} className="card min-h-96 flex-1 overflow-hidden" />
     </div>
-  );
-}
-
-function PrefectLink({ jobId }: { jobId: string }) {
-  const { report } = useWords();
-  const prefect = useSession().data?.prefectUiUrl;
-  const flowRunId = useJob(jobId).data?.flowRunId;
-  if (!prefect || !flowRunId) return null;
-  return (
-    <a href={`${prefect}/runs/flow-run/${flowRunId}`} target="_blank" rel="noreferrer" className={buttonClass("quiet")}>
-      <ExternalLink size={16} />
-      {report.prefect}
-    </a>
   );
 }

@@ -2,7 +2,7 @@ import { Download, ExternalLink } from "lucide-react";
 import type { Source } from "../api/types";
 import { documentUrl } from "../app/paths";
 import { useWords } from "../i18n";
-import type { Words } from "../i18n/en";
+import type { Words } from "../i18n/words";
 import { createStore } from "../lib/store";
 import { buttonClass } from "../ui/Button";
 import { Dialog, DialogFooter } from "../ui/Dialog";
