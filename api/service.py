@@ -1,7 +1,7 @@
 """The long-lived parts that routes work with."""
 
 import asyncio
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Collection, Coroutine
 from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass, field
 from typing import Annotated, Any
@@ -32,6 +32,10 @@ class Service:
     async def tell_prefect(self, run_id: str) -> None:
         """The change is already stored and will take effect, so a slow or absent Prefect holds no request up."""
         await asyncio.wait([self.in_background(self._mend(run_id))], timeout=_TELL_SECONDS)
+
+    async def forget(self, run_ids: Collection[str]) -> None:
+        for run_id in run_ids:
+            await self.tell_prefect(run_id)
 
     def in_background(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """For work that must outlive its request."""

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import computed_field
+from pydantic import TypeAdapter, ValidationError, computed_field
 from sqlalchemy import select
 
 from db import turns
@@ -120,6 +120,15 @@ def keep_intake(session: Session, viewer: Viewer, draft_id: str, rounds: list[Ro
     draft = visible(session, viewer, draft_id, locked=True)
     intake = [each.model_dump(mode="json") for each in rounds]
     _assign(draft, {"step1": {**(draft.step1 or {}), "intent": _intent(draft) or rounds[0].message, "intake": intake}})
+
+
+def own_words(draft: DraftRow) -> str:
+    """What the user wrote for the intake, with the questions that they answered. Empty where there was no intake."""
+    try:
+        rounds = TypeAdapter(list[Round]).validate_python((draft.step1 or {}).get("intake"))
+    except ValidationError:  # Clients may store anything in a step.
+        return ""
+    return "\n\n".join(each.message for each in rounds)
 
 
 def take_job(draft: DraftRow, job: JobRow) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from sqlalchemy import bindparam, select
 
-from db import drafts, events, job_threads, lifecycle, runs, turns, workspaces
+from db import events, job_threads, lifecycle, runs, turns, workspaces
 from db.database import Session
 from db.events import Head, StoredEvent
 from db.tables import JobRow, RunRow
@@ -87,22 +87,6 @@ def cancel(session: Session, viewer: Viewer, job_id: str) -> Job:
     run = runs.visible(session, viewer, KIND, job_id, locked=True)
     lifecycle.cancel(session, run)
     return view(session, run)
-
-
-def delete_draft(session: Session, viewer: Viewer, draft_id: str) -> str | None:
-    """Returns the id of the live job that this cancelled, if there was one."""
-    draft = drafts.visible(session, viewer, draft_id)
-    # A run is locked before its draft everywhere, so look for one again once the draft is ours.
-    if draft.job_id:
-        runs.lock(session, draft.job_id)
-    draft = drafts.visible(session, viewer, draft_id, locked=True)
-    run = runs.lock(session, draft.job_id) if draft.job_id else None
-    session.delete(draft)
-    session.flush()
-    if run is None or not run.is_live:
-        return None
-    lifecycle.cancel(session, run)
-    return run.id
 
 
 def view(session: Session, run: RunRow) -> Job:

@@ -15,6 +15,11 @@ def of_job(job_id: str) -> str:
     return f"job:{job_id}"
 
 
+def of_draft(draft_id: str) -> str:
+    """Where the files of a draft's talk go when its job is cleaned up."""
+    return f"draft:{draft_id}"
+
+
 def of_thread(thread_id: str) -> str:
     return f"thread:{thread_id}"
 

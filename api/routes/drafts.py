@@ -10,7 +10,7 @@ from api.parameters import DocumentIds, ThePage
 from api.reports import REPORT_ROUTE, Format, report_response
 from api.service import TheService
 from api.sign_in import TheViewer
-from db import drafts, jobs
+from db import deletion, drafts
 from db.drafts import Draft, DraftSummary, StepData
 from db.tables import TITLE_CHARS
 from roundtable.record import Record
@@ -59,8 +59,7 @@ async def change_draft(service: TheService, viewer: TheViewer, draft_id: str, fi
 @router.delete("/{draft_id}", status_code=204, responses=may_answer(404))
 async def delete_draft(service: TheService, viewer: TheViewer, draft_id: str) -> None:
     """Cancels its live job, if it has one."""
-    if cancelled := await service.database.write(jobs.delete_draft, viewer, draft_id):
-        await service.tell_prefect(cancelled)
+    await service.forget(await service.database.write(deletion.delete_draft, viewer, draft_id))
 
 
 @router.get("/{draft_id}/report", **REPORT_ROUTE)

@@ -2,7 +2,8 @@
 
 from db.tables.base import SEARCHED_CHARS, TITLE_CHARS, VERSION_TABLE, Row, new_id
 from db.tables.documents import BatchRow, DocumentPartRow, DocumentRow, VectorsRow
-from db.tables.jobs import ChainRow, DraftRow, JobRow, JobThreadRow, TurnRow
+from db.tables.drafts import DraftRow
+from db.tables.jobs import ChainRow, JobRow, JobThreadRow, TurnRow
 from db.tables.runs import ErrandRow, EventRow, InboxRow, ResultRow, RunRow
 from db.tables.threads import FileRow, QuestionRow, ThreadRow
 from db.tables.traffic import CallRow, GateRow

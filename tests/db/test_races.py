@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 from sqlalchemy import select
 
-from db import drafts, events, inbox, job_starts, jobs, leases, live_text, recovery, runs
+from db import deletion, drafts, events, inbox, job_starts, jobs, leases, live_text, recovery, runs
 from db.live_text import Piece
 from db.tables import DraftRow, RunRow
 from roundtable.errors import DraftBusy, NotFound
@@ -108,7 +108,7 @@ def test_deleting_a_draft_against_a_start_leaves_no_live_job(database, machines,
         draft_id = new_draft(database)
         if has_had_a_job:
             database.write_now(jobs.cancel, USER, start(database, draft_id=draft_id).id)
-        writes = [(jobs.delete_draft, USER, draft_id), (job_starts.start, USER, order(draft_id=draft_id))]
+        writes = [(deletion.delete_draft, USER, draft_id), (job_starts.start, USER, order(draft_id=draft_id))]
 
         cancelled_id, started = in_turn(at_once(machines, in_turn(writes, number)), number)
 

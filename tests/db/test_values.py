@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 
-from db import chains, drafts, inbox, jobs, lifecycle, results, talks, turns
+from db import chains, deletion, drafts, inbox, jobs, lifecycle, results, talks, turns
 from roundtable.agents.chains import Chain
 from roundtable.errors import NotFound
 from tests.db.stage import USAGE, USER, asking, claim, events_of, job_now, running, start, turn, write_held
@@ -67,7 +67,7 @@ def test_an_id_with_something_added_finds_nothing(database, suffix):
     with pytest.raises(NotFound):
         job_now(database, job.id + suffix)
     with pytest.raises(NotFound):
-        database.write_now(jobs.delete_draft, USER, job.draft_id + suffix)
+        database.write_now(deletion.delete_draft, USER, job.draft_id + suffix)
     page = {"statuses": None, "limit": 10, "offset": 0}
     assert database.read_now(jobs.search, USER, draft_id=job.draft_id + suffix, **page) == []
 

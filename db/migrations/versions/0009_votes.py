@@ -1,0 +1,8 @@
+"""Votes, and the versions of files."""
+
+revision = "0009"
+down_revision = "0008"
+
+
+def upgrade() -> None:
+    pass
