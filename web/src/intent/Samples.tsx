@@ -1,7 +1,7 @@
 import { ArrowUpRight } from "lucide-react";
 import { useModels } from "../api/queries";
 import { useWords } from "../i18n";
-import { en } from "../i18n/words";
+import { en } from "../i18n/drafts";
 import { createStore } from "../lib/store";
 
 /** A sample chosen outside Step 1, until Step 1 has taken it. */
