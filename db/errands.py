@@ -2,21 +2,26 @@
 
 from typing import Any
 
+from sqlalchemy import select
+
 from db import events, lifecycle, runs
 from db.database import Session
 from db.events import Head
-from db.tables import ErrandRow, RunRow
+from db.tables import DraftRow, ErrandRow, RunRow
 from roundtable.errands import ERRAND, Errand
-from roundtable.errors import UpstreamFault
+from roundtable.errors import NotFound, UpstreamFault
 from roundtable.events import StatusEvent
 
 KIND = "errand"
 _QUEUE_SECONDS = 60  # A stock worker takes a quarter of this to start a run.
 
 
-def start(session: Session, user_id: str, name: str, errand: Errand) -> tuple[str, Head]:
+def start(session: Session, user_id: str, name: str, errand: Errand, draft_id: str | None = None) -> tuple[str, Head]:
+    # Locked, so that a deletion either finds this errand or is found by it.
+    if draft_id and not session.scalar(select(DraftRow.id).where(DraftRow.id == draft_id).with_for_update()):
+        raise NotFound(f"There is no draft {draft_id!r}.")
     run = runs.create(session, kind=KIND, user_id=user_id, name=name, request_key=None)
-    session.add(ErrandRow(id=run.id, request=errand.model_dump(mode="json")))
+    session.add(ErrandRow(id=run.id, draft_id=draft_id, request=errand.model_dump(mode="json")))
     events.append(session, run, StatusEvent(status="queued"))
     runs.set_deadline(session, run, _QUEUE_SECONDS)
     return run.id, Head(run.last_event_id, ended=False)

@@ -63,6 +63,7 @@ class ErrandRow(Row):
     id: Mapped[RunKey]
     request: Mapped[Json]
     result: Mapped[Json | None]
+    draft_id: Mapped[Id | None] = mapped_column(index=True)
 
 
 class InboxRow(Row):
