@@ -19,10 +19,13 @@ export function Header({ signedIn }: { signedIn: boolean }) {
       >
         {header.skip}
       </a>
-      <div className="mx-auto flex h-14 max-w-6xl items-center gap-0.5 px-3 sm:gap-1 sm:px-6">
+      <div className="mx-auto flex h-14 max-w-6xl items-center px-1.5 sm:gap-1 sm:px-6">
         <Link
           href="/"
-          className="mr-auto flex items-center gap-2.5 rounded-lg font-semibold text-[17px] tracking-tight"
+          className={clsx(
+            "mr-auto flex items-center justify-center gap-2.5 rounded-lg font-semibold text-[17px] tracking-tight",
+            signedIn && "max-[23rem]:hidden", // New leads to the same place.
+          )}
         >
           <img src={mark} alt="" className="size-7" />
           <span className="max-[30rem]:sr-only">{product}</span>

@@ -88,7 +88,7 @@ export function SeatForm({ agent, onClose }: { agent?: Agent; onClose: () => voi
               <label
                 key={avatarType}
                 title={seats.icons[avatarType]}
-                className="relative rounded-full outline-accent outline-offset-4 has-focus-visible:outline-2"
+                className="relative grid place-items-center rounded-full outline-accent outline-offset-4 has-focus-visible:outline-2"
               >
                 <input
                   type="radio"

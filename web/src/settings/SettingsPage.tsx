@@ -26,7 +26,7 @@ export function SettingsPage({ tab }: { tab?: string }) {
             href={`/settings/${name}`}
             aria-current={name === current ? "page" : undefined}
             className={clsx(
-              "-mb-px border-b-2 py-2.5 font-medium",
+              "-mb-px border-b-2 py-2.5 text-center font-medium",
               name === current ? "border-accent" : "border-transparent text-muted hover:text-ink",
             )}
           >

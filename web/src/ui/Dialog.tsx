@@ -1,8 +1,9 @@
 import * as Radix from "@radix-ui/react-dialog";
 import clsx from "clsx";
 import { X } from "lucide-react";
-import { type FormEvent, type ReactNode, useState } from "react";
+import { type FormEvent, type MouseEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { useWords } from "../i18n";
+import { holdPlace } from "../lib/focus";
 import { keepOpenWhileComposing } from "../lib/keys";
 import { Button, IconButton } from "./Button";
 import { ErrorNotice } from "./Notice";
@@ -21,7 +22,7 @@ interface Props {
 
 export function Dialog({ title, subtitle, size = "medium", holdsInput, onClose, children }: Props) {
   const { common } = useWords();
-  const [opener] = useState(() => document.activeElement as HTMLElement | null);
+  const [returnFocus] = useState(holdPlace);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -30,7 +31,7 @@ export function Dialog({ title, subtitle, size = "medium", holdsInput, onClose, 
             aria-describedby={undefined}
             onEscapeKeyDown={keepOpenWhileComposing}
             onInteractOutside={(event) => holdsInput && event.preventDefault()}
-            onCloseAutoFocus={() => opener?.focus()}
+            onCloseAutoFocus={returnFocus}
             className={clsx(
               "relative flex max-h-full w-full animate-rise flex-col rounded-2xl border bg-card shadow-float outline-none",
               WIDTHS[size],
@@ -59,33 +60,96 @@ interface Submission {
   error: unknown;
 }
 
+interface FormProps extends Props {
+  submission: Submission;
+  action?: string;
+  danger?: boolean;
+  incomplete?: boolean;
+  /** Whether closing would lose anything. Left out, it would once any control has been used. */
+  unsaved?: boolean;
+}
+
+/** Only Cancel and Discard throw away what was entered. Escape, the X and leaving the tab ask first. */
 export function FormDialog({
   submission,
   action,
   danger,
   incomplete,
+  unsaved,
+  onClose,
   children,
   ...dialog
-}: Props & { submission: Submission; action?: string; danger?: boolean; incomplete?: boolean }) {
+}: FormProps) {
   const { common } = useWords();
+  const [isTouched, setTouched] = useState(false);
+  const [isAsking, setAsking] = useState(false);
+  const wouldLose = unsaved ?? isTouched;
+  // `isPending` comes a moment after the click, which is long enough for a second one.
+  const isSent = useRef(false);
+  useEffect(() => {
+    isSent.current = submission.isPending;
+  });
+  useEffect(() => {
+    const ask = (event: Event) => event.preventDefault();
+    if (wouldLose) addEventListener("beforeunload", ask);
+    return () => removeEventListener("beforeunload", ask);
+  }, [wouldLose]);
   function submit(event: FormEvent) {
     event.preventDefault();
+    if (isSent.current || incomplete) return;
+    isSent.current = true;
     submission.mutate();
   }
+  function touch() {
+    setTouched(true);
+    setAsking(false);
+  }
+  const touchIfButton = ({ target }: MouseEvent) => (target as Element).closest("button") && touch();
   return (
-    <Dialog holdsInput={!danger} {...dialog}>
+    <Dialog holdsInput={!danger} {...dialog} onClose={wouldLose ? () => setAsking(!isAsking) : onClose}>
       <form onSubmit={submit} className="flex min-h-0 flex-col">
-        <div className="space-y-4 overflow-y-auto px-5 pt-1 pb-5 sm:px-6">{children}</div>
+        <div
+          onChange={touch}
+          onClickCapture={touchIfButton}
+          className="space-y-4 overflow-y-auto px-5 pt-1 pb-5 sm:px-6"
+        >
+          {children}
+        </div>
         <DialogFooter>
           <div className="w-full empty:hidden">
             <ErrorNotice error={submission.error} />
           </div>
-          <Button onClick={dialog.onClose}>{common.cancel}</Button>
+          {isAsking ? (
+            <Discarding onKeep={() => setAsking(false)} onDiscard={onClose} />
+          ) : (
+            <Button onClick={onClose}>{common.cancel}</Button>
+          )}
           <Button type="submit" look={danger ? "danger" : "primary"} busy={submission.isPending} disabled={incomplete}>
             {action ?? common.save}
           </Button>
         </DialogFooter>
       </form>
     </Dialog>
+  );
+}
+
+/** It leaves the focus where it is, so that typing can simply go on. */
+function Discarding({ onKeep, onDiscard }: { onKeep: () => void; onDiscard: () => void }) {
+  const { common } = useWords();
+  const [typing] = useState(() => document.activeElement as HTMLElement | null);
+  function keep() {
+    typing?.focus();
+    onKeep();
+  }
+  return (
+    <>
+      <p role="alert" className="mr-auto text-sm text-warn max-sm:w-full">
+        {common.unsaved}
+      </p>
+      <Button look="quiet" onClick={onDiscard}>
+        {common.discard}
+      </Button>
+      <Button onClick={keep}>{common.keepEditing}</Button>
+    </>
   );
 }

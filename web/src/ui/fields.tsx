@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { type ComponentProps, type ReactNode, useId, useLayoutEffect, useRef } from "react";
 import { useWords } from "../i18n";
 import { isPlainEnter } from "../lib/keys";
+import { unavailable } from "./Button";
 import { Notice } from "./Notice";
 
 const MOST_CHARACTERS = 50_000;
@@ -124,15 +125,16 @@ export function Segmented<T extends string>({ label, value, choices, onChange }:
   );
 }
 
-export function Chip({ className, ...rest }: ComponentProps<"button">) {
+export function Chip({ className, disabled, ...rest }: ComponentProps<"button">) {
   return (
     <button
       type="button"
       className={clsx(
-        "inline-flex min-h-9 max-w-full items-center gap-1.5 rounded-[1.125rem] border border-edge bg-card px-3.5 py-1 text-left text-sm transition-colors wrap-anywhere enabled:hover:border-accent disabled:opacity-45 aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:text-accent",
+        "inline-flex min-h-9 max-w-full items-center gap-1.5 rounded-[1.125rem] border border-edge bg-card px-3.5 py-1 text-left text-sm transition-colors wrap-anywhere not-aria-disabled:hover:border-accent aria-disabled:opacity-45 aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:text-accent",
         className,
       )}
       {...rest}
+      {...unavailable(disabled)}
     />
   );
 }
