@@ -40,6 +40,9 @@ async def _language(
 
 ThePage = Annotated[Page, Depends(_page)]
 TheLanguage = Annotated[Language, Depends(_language)]
+IdempotencyKey = Annotated[
+    str | None, Header(max_length=255, description="A repeated key gets what the first request made.")
+]
 
 
 DocumentIds = Annotated[list[Id], Field(max_length=MAX_ATTACHED_DOCUMENTS)]

@@ -85,7 +85,7 @@ def stream_modes(asked: str | list[str] | None) -> list[StreamMode]:
     return list(dict.fromkeys(_MODES[name] for name in _as_list(asked or "values") if name in _MODES))
 
 
-async def order_for(service: Service, thread_id: str | None, asked: NewRun) -> Order:
+async def order_for(service: Service, thread_id: str | None, asked: NewRun, request_key: str | None) -> Order:
     messages = [ThreadMessage(type=m.type, content=m.content, id=m.id or new_id()) for m in asked.input.messages]
     if messages[-1].type != "human" or not messages[-1].content.strip():
         raise InvalidInput("The last of input.messages must be the user's question, and not empty.")
@@ -101,4 +101,5 @@ async def order_for(service: Service, thread_id: str | None, asked: NewRun) -> O
         context.model_name,
     )
     may_create = asked.if_not_exists == "create"
-    return Order(thread_id, may_create, inquiry, messages, asked.metadata or {}, stream_modes(asked.stream_mode))
+    modes = stream_modes(asked.stream_mode)
+    return Order(thread_id, may_create, inquiry, messages, asked.metadata or {}, modes, request_key)

@@ -1,18 +1,23 @@
 """Drafts: a user's history. A draft outlives its jobs, and keeps their dialogues and report."""
 
+import json
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any, Literal
+from uuid import NAMESPACE_URL, uuid5
 
-from pydantic import TypeAdapter, ValidationError, computed_field
-from sqlalchemy import select
+from pydantic import Field, computed_field
+from sqlalchemy import Select, and_, exists, or_, select
+from sqlalchemy.orm import object_session
 
-from db import turns
+from db import runs, turns
 from db.database import Session
-from db.tables import SEARCHED_CHARS, DraftRow, JobRow
+from db.tables import SEARCHED_CHARS, DraftRow, JobRow, RunRow
+from db.tables.drafts import DraftTextRow
 from roundtable.errors import Conflict, NotFound
 from roundtable.record import Record
 from roundtable.report.report import Report
-from roundtable.talk.intake import Round
+from roundtable.talk.intake import Exchange
 from roundtable.viewer import Viewer
 from roundtable.views import FINAL_STATUSES, Bubble, Origin, Phase, Status
 
@@ -49,6 +54,18 @@ class Draft(DraftSummary):
     step3: StepData | None
     document_ids: list[str]
     forked_from: Origin | None
+    answers: dict[str, str] = Field(description="What the user has answered the intake, sent or not, by question.")
+    version: int = Field(description="What its ETag holds between the quotes.")
+
+
+class DraftChanged(Conflict):
+    """Take up what the draft holds now, and write again."""
+
+    code = "draft_changed"
+
+    def __init__(self, present: Draft) -> None:
+        super().__init__("This draft has been changed since you read it. Nothing was saved.")
+        self.present = present
 
 
 _SUMMARY_FIELDS = [name for name in DraftSummary.model_fields if name not in ("status", "phase")]
@@ -60,15 +77,24 @@ def title_from(intent: str) -> str:
 
 
 def add(session: Session, user_id: str, fields: dict[str, Any]) -> DraftRow:
-    draft = DraftRow(user_id=user_id, title="")
+    draft = DraftRow(user_id=user_id, title="", searched="", version=1)
     _assign(draft, fields)
     session.add(draft)
     session.flush()
+    _index(session, draft)
     return draft
 
 
-def create(session: Session, viewer: Viewer, fields: dict[str, Any]) -> Draft:
-    return _view(session, add(session, viewer.id, fields))
+def create(session: Session, viewer: Viewer, fields: dict[str, Any], request_key: str | None = None) -> Draft:
+    """The key decides the id, so that of simultaneous requests with one key, one makes the draft and all get it."""
+    if request_key is None:
+        return _view(session, add(session, viewer.id, fields))
+    draft_id = str(uuid5(NAMESPACE_URL, json.dumps([viewer.id, request_key])))
+    digest = runs.digest(json.dumps(fields, sort_keys=True))
+    draft = session.get(DraftRow, draft_id)
+    if draft and draft.request_digest != digest:
+        raise Conflict("This Idempotency-Key already made a draft with other fields.", code="key_reused")
+    return _view(session, draft or add(session, viewer.id, {**fields, "id": draft_id, "request_digest": digest}))
 
 
 def visible(session: Session, viewer: Viewer, draft_id: str, *, locked: bool = False) -> DraftRow:
@@ -82,31 +108,46 @@ def get(session: Session, viewer: Viewer, draft_id: str) -> Draft:
     return _view(session, visible(session, viewer, draft_id))
 
 
-def search(session: Session, viewer: Viewer, text: str, limit: int, offset: int) -> list[DraftSummary]:
-    """One query, with each draft's newest job joined in. The page is found first, or MySQL would sort whole rows."""
-    page = (
-        select(DraftRow.id)
-        .where(DraftRow.user_id == viewer.id)
-        .where(*(DraftRow.searched.contains(word, autoescape=True) for word in text.casefold().split()))
-        .order_by(DraftRow.created_at.desc())
-        .limit(limit)
-        .offset(offset)
-        .subquery()
-    )
-    query = (
-        select(*(getattr(DraftRow, name) for name in _SUMMARY_FIELDS), JobRow.status, JobRow.phase)
-        .join_from(page, DraftRow, DraftRow.id == page.c.id)
-        .outerjoin(JobRow, JobRow.id == DraftRow.job_id)
-        .order_by(DraftRow.created_at.desc())
-    )
-    return [DraftSummary(**row) for row in session.execute(query).mappings()]
+def search(
+    session: Session, viewer: Viewer, text: str, limit: int, offset: int, *, live_first: bool = False
+) -> list[DraftSummary]:
+    """Newest first. The page is found before its columns are read, or MySQL would sort whole rows."""
+    found = select(DraftRow.id)
+    if words := text.casefold().replace("\x00", "\ufffd").split():
+        is_in_index = and_(*(DraftRow.searched.contains(word, autoescape=True) for word in words))
+        is_in_long_text = exists().where(
+            DraftTextRow.draft_id == DraftRow.id,
+            *(DraftTextRow.searched.contains(word, autoescape=True) for word in words),
+        )
+        found = found.where(or_(is_in_index, and_(DraftRow.searched == "", is_in_long_text)))
+    pinned = _live(session, viewer, found) if live_first else []
+    first = pinned[offset : offset + limit]
+    if pinned:
+        found = found.where(DraftRow.id.not_in([each.id for each in pinned]))
+    page = found.where(DraftRow.user_id == viewer.id).order_by(DraftRow.created_at.desc())
+    page = page.limit(limit - len(first)).offset(max(0, offset - len(pinned)))
+    return first + _summaries(session, page)
 
 
-def change(session: Session, viewer: Viewer, draft_id: str, fields: dict[str, Any]) -> Draft:
+def change(
+    session: Session, viewer: Viewer, draft_id: str, fields: dict[str, Any], based_on: Collection[int] | None = None
+) -> Draft:
+    """The row is locked before its version is read, so of simultaneous changes to one version, one is made."""
     draft = visible(session, viewer, draft_id, locked=True)
-    _assign(draft, fields)
-    session.flush()
+    if based_on is not None and draft.version not in based_on:
+        raise DraftChanged(_view(session, draft))
+    write(session, draft, fields)
     return _view(session, draft)
+
+
+def write(session: Session, draft: DraftRow, fields: dict[str, Any]) -> None:
+    """What a user wrote, into a draft that is locked."""
+    before = [getattr(draft, name) for name in fields]
+    _assign(draft, fields)
+    if before != [getattr(draft, name) for name in fields]:
+        draft.version += 1
+    _index(session, draft)
+    session.flush()
 
 
 def report(session: Session, viewer: Viewer, draft_id: str) -> Report:
@@ -116,26 +157,26 @@ def report(session: Session, viewer: Viewer, draft_id: str) -> Report:
     return Report.model_validate(stored)
 
 
-def keep_intake(session: Session, viewer: Viewer, draft_id: str, rounds: list[Round]) -> None:
-    draft = visible(session, viewer, draft_id, locked=True)
-    intake = [each.model_dump(mode="json") for each in rounds]
-    _assign(draft, {"step1": {**(draft.step1 or {}), "intent": _intent(draft) or rounds[0].message, "intake": intake}})
-
-
 def own_words(draft: DraftRow) -> str:
-    """What the user wrote for the intake, with the questions that they answered. Empty where there was no intake."""
-    try:
-        rounds = TypeAdapter(list[Round]).validate_python((draft.step1 or {}).get("intake"))
-    except ValidationError:  # Clients may store anything in a step.
-        return ""
-    return "\n\n".join(each.message for each in rounds)
+    """The intent as the user last wrote it, and each answer after its question. Empty if the brief says just that."""
+    step1 = draft.step1 or {}
+    exchange = Exchange.kept_in(step1)
+    # The web app saves its brief, or null for the intent itself. Other clients start with the intake's restatement.
+    brief = step1.get("brief", exchange.rounds[-1].intent if exchange.rounds else None)
+    brief = brief if isinstance(brief, str) else exchange.intent
+    return "" if exchange.own_words == brief.strip() else exchange.own_words
 
 
 def take_job(draft: DraftRow, job: JobRow) -> None:
-    step1 = draft.step1 or {}
-    _assign(draft, {"step1": step1 if step1.get("intent") else {**step1, "intent": job.intent}})
-    draft.job_id, draft.document_ids = job.id, (job.terms or {}).get("documentIds")
-    draft.furthest_step = max(draft.furthest_step, 2)
+    session = object_session(draft)
+    assert session, "a draft is stored before its job is"
+    draft.job_id, draft.furthest_step = job.id, max(draft.furthest_step, 2)
+    # These came with the user's request, so where they are new they make a new version.
+    step1, document_ids = draft.step1 or {}, (job.terms or {}).get("documentIds") or []
+    fields: dict[str, Any] = {} if step1.get("intent") else {"step1": {**step1, "intent": job.intent}}
+    if document_ids != (draft.document_ids or []):
+        fields["document_ids"] = document_ids
+    write(session, draft, fields)
 
 
 def write_back(session: Session, job: JobRow, dialogues: list[Bubble]) -> None:
@@ -146,6 +187,7 @@ def write_back(session: Session, job: JobRow, dialogues: list[Bubble]) -> None:
         draft.step2 = _with_dialogues(draft.step2, dialogues)
     if job.step3:
         draft.step3, draft.report, draft.furthest_step = job.step3, job.report, 3
+        _index(session, draft)
 
 
 def _assign(draft: DraftRow, fields: dict[str, Any]) -> None:
@@ -158,7 +200,40 @@ def _assign(draft: DraftRow, fields: dict[str, Any]) -> None:
         setattr(draft, name, value)
     if not draft.title or (follows_intent and "title" not in fields):
         draft.title = title_from(_intent(draft))
-    draft.searched = f"{draft.title}\n{_intent(draft)}".casefold()[:SEARCHED_CHARS]
+
+
+def _index(session: Session, draft: DraftRow) -> None:
+    step1, step3 = draft.step1 or {}, draft.step3 or {}
+    of_job = draft.job_id and session.scalar(select(JobRow.intent).where(JobRow.id == draft.job_id))
+    texts = (step1.get("intent"), step1.get("brief"), of_job, step3.get("title"), draft.title)
+    joined = ""
+    for text in (each.casefold().replace("\x00", "\ufffd") for each in texts if isinstance(each, str)):
+        joined += "" if text in joined else f"{text}\n"
+    if len(joined) > SEARCHED_CHARS:
+        session.merge(DraftTextRow(draft_id=draft.id, searched=joined))
+        joined = ""
+    elif not draft.searched and (outdated := session.get(DraftTextRow, draft.id)):
+        session.delete(outdated)
+    draft.searched = joined
+
+
+def _live(session: Session, viewer: Viewer, found: Select[str]) -> list[DraftSummary]:
+    """Those that wait for the user come first. They are found from their runs, which are few."""
+    unsettled = select(JobRow.live_draft_id).join(RunRow).where(~RunRow.settled, RunRow.user_id == viewer.id)
+    ids = [each for each in session.scalars(unsettled) if each]
+    live = _summaries(session, found.where(DraftRow.id.in_(ids))) if ids else []
+    return sorted(live, key=lambda draft: draft.status != "awaiting_input")
+
+
+def _summaries(session: Session, ids: Select[str]) -> list[DraftSummary]:
+    page = ids.subquery()
+    query = (
+        select(*(getattr(DraftRow, name) for name in _SUMMARY_FIELDS), JobRow.status, JobRow.phase)
+        .join_from(page, DraftRow, DraftRow.id == page.c.id)
+        .outerjoin(JobRow, JobRow.id == DraftRow.job_id)
+        .order_by(DraftRow.created_at.desc())
+    )
+    return [DraftSummary(**row) for row in session.execute(query).mappings()]
 
 
 def _intent(draft: DraftRow) -> str:
@@ -187,4 +262,6 @@ def _view(session: Session, draft: DraftRow) -> Draft:
         step3=draft.step3,
         document_ids=draft.document_ids or [],
         forked_from=draft.forked_from,
+        answers=Exchange.kept_in(draft.step1 or {}).answers,
+        version=draft.version,
     )

@@ -40,6 +40,7 @@ class Order:
     messages: list[ThreadMessage]  # The last is the question.
     labels: dict[str, Any]
     stream_modes: list[StreamMode]
+    request_key: str | None = None
 
 
 @dataclass(frozen=True)
@@ -50,12 +51,24 @@ class Opening:
 
 
 def start(session: Session, viewer: Viewer, order: Order) -> Run:
-    thread = _free_thread(session, viewer, order)
-    last = session.scalar(_newest_first(thread.id).limit(1))
-    if last and last.live_thread_id:
-        raise Conflict(f"This thread is busy with the run {last.id}. Wait for it, or cancel it.", code="thread_busy")
+    """Of simultaneous requests with one key, one asks the question, and all of them get its run."""
+    key = order.request_key and f"{KIND}:{order.request_key}"
+    if repeated := _repeated(session, viewer, order, key):
+        return repeated
+    try:
+        thread = _free_thread(session, viewer, order)
+        last = session.scalar(_newest_first(thread.id).limit(1))
+        if last and last.live_thread_id:
+            raise Conflict(
+                f"This thread is busy with the run {last.id}. Wait for it, or cancel it.", code="thread_busy"
+            )
+    except Conflict:
+        # What is in the way may be this same request, stored while we waited for the thread.
+        if repeated := _repeated(session, viewer, order, key):
+            return repeated
+        raise
     name = drafts.title_from(order.inquiry.question)
-    run = runs.create(session, kind=KIND, user_id=thread.user_id, name=name, request_key=None)
+    run = runs.create(session, kind=KIND, user_id=thread.user_id, name=name, request_key=key)
     question = QuestionRow(
         id=run.id,
         thread_id=thread.id,
@@ -100,6 +113,24 @@ def cancel(session: Session, viewer: Viewer, thread_id: str, run_id: str) -> Non
     if run is None:
         raise Conflict(f"This question has already ended as {question.status}.", code="already_ended")
     lifecycle.cancel(session, run)
+
+
+def _repeated(session: Session, viewer: Viewer, order: Order, key: str | None) -> Run | None:
+    if key is None:
+        return None
+    thread = session.get(ThreadRow, order.thread_id) if order.thread_id else None
+    # An admin's run on another user's thread is that user's.
+    run = runs.started_by(session, thread.user_id if thread and viewer.may_see(thread.user_id) else viewer.id, key)
+    if run is None:
+        return None
+    question = session.get(QuestionRow, run.id)
+    if not (
+        question
+        and order.thread_id in (None, question.thread_id)
+        and question.asked[-1]["content"] == order.messages[-1].content
+    ):
+        raise Conflict("This Idempotency-Key already asked another question.", code="key_reused")
+    return _view(question)
 
 
 def _free_thread(session: Session, viewer: Viewer, order: Order) -> ThreadRow:

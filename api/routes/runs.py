@@ -10,7 +10,7 @@ from sse_starlette import ServerSentEvent
 
 from api.errors import may_answer
 from api.event_stream import EventStream, event_stream
-from api.parameters import LARGEST_INTEGER, ThePage
+from api.parameters import LARGEST_INTEGER, IdempotencyKey, ThePage
 from api.routes.threads import ThreadId
 from api.run_orders import NewRun, order_for, stream_modes
 from api.run_stream import failure, wire_events
@@ -40,40 +40,54 @@ _STREAM: dict[str, Any] = {
 
 @router.post(_RUNS, responses=_REFUSALS)
 async def create_run(
-    service: TheService, viewer: TheViewer, thread_id: ThreadId, asked: NewRun, response: Response
+    service: TheService,
+    viewer: TheViewer,
+    thread_id: ThreadId,
+    asked: NewRun,
+    response: Response,
+    idempotency_key: IdempotencyKey = None,
 ) -> Run:
     """Queues the question and answers at once. A thread has one live run at a time."""
-    run = await _start(service, viewer, thread_id, asked)
+    run = await _start(service, viewer, thread_id, asked, idempotency_key)
     response.headers.update(_addresses(run, ""))
     return run
 
 
 @router.post(f"{_RUNS}/stream", **_STREAM)
-async def stream_run(service: TheService, viewer: TheViewer, thread_id: ThreadId, asked: NewRun) -> Response:
-    run = await _start(service, viewer, thread_id, asked)
+async def stream_run(
+    service: TheService, viewer: TheViewer, thread_id: ThreadId, asked: NewRun, idempotency_key: IdempotencyKey = None
+) -> Response:
+    run = await _start(service, viewer, thread_id, asked, idempotency_key)
     return await _stream(service, viewer, run, None, 0, cancel_if_left=asked.on_disconnect == "cancel")
 
 
 @router.post(f"{_RUNS}/wait", responses=_REFUSALS)
 async def wait_for_run(
-    service: TheService, viewer: TheViewer, thread_id: ThreadId, asked: NewRun, response: Response
+    service: TheService,
+    viewer: TheViewer,
+    thread_id: ThreadId,
+    asked: NewRun,
+    response: Response,
+    idempotency_key: IdempotencyKey = None,
 ) -> dict[str, Any]:
     """The thread's values once the run has ended, or `__error__`."""
-    run = await _start(service, viewer, thread_id, asked)
+    run = await _start(service, viewer, thread_id, asked, idempotency_key)
     return await join_run(service, viewer, thread_id, run.run_id, response)
 
 
 @router.post("/runs/stream", **_STREAM)
-async def stream_run_on_new_thread(service: TheService, viewer: TheViewer, asked: NewRun) -> Response:
-    run = await _start(service, viewer, None, asked)
+async def stream_run_on_new_thread(
+    service: TheService, viewer: TheViewer, asked: NewRun, idempotency_key: IdempotencyKey = None
+) -> Response:
+    run = await _start(service, viewer, None, asked, idempotency_key)
     return await _stream(service, viewer, run, None, 0, cancel_if_left=asked.on_disconnect == "cancel")
 
 
 @router.post("/runs/wait", responses=_REFUSALS)
 async def wait_for_run_on_new_thread(
-    service: TheService, viewer: TheViewer, asked: NewRun, response: Response
+    service: TheService, viewer: TheViewer, asked: NewRun, response: Response, idempotency_key: IdempotencyKey = None
 ) -> dict[str, Any]:
-    run = await _start(service, viewer, None, asked)
+    run = await _start(service, viewer, None, asked, idempotency_key)
     return await join_run(service, viewer, run.thread_id, run.run_id, response)
 
 
@@ -129,8 +143,9 @@ async def cancel_run(service: TheService, viewer: TheViewer, thread_id: str, run
     await service.tell_prefect(run_id)
 
 
-async def _start(service: Service, viewer: Viewer, thread_id: str | None, asked: NewRun) -> Run:
-    run = await service.database.write(questions.start, viewer, await order_for(service, thread_id, asked))
+async def _start(service: Service, viewer: Viewer, thread_id: str | None, asked: NewRun, key: str | None) -> Run:
+    order = await order_for(service, thread_id, asked, key or None)
+    run = await service.database.write(questions.start, viewer, order)
     await service.tell_prefect(run.run_id)
     return run
 

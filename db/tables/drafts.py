@@ -1,10 +1,10 @@
-"""The table of drafts."""
+"""The tables of drafts."""
 
-from sqlalchemy import Index
+from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from db.columns import ShortText
-from db.tables.base import SEARCHED_CHARS, TITLE_CHARS, Created, Id, Json, Row, Updated, new_id
+from db.tables.base import SEARCHED_CHARS, TITLE_CHARS, Created, Id, Json, Long, Row, Updated, new_id
 
 
 class DraftRow(Row):
@@ -15,7 +15,7 @@ class DraftRow(Row):
     id: Mapped[Id] = mapped_column(primary_key=True, default=new_id)
     user_id: Mapped[Id]
     title: Mapped[str] = mapped_column(ShortText(TITLE_CHARS))
-    searched: Mapped[str] = mapped_column(ShortText(SEARCHED_CHARS))  # Title and intent, case-folded.
+    searched: Mapped[str] = mapped_column(ShortText(SEARCHED_CHARS))  # Empty where it takes a `DraftTextRow`.
     furthest_step: Mapped[int] = mapped_column(default=1)
     job_id: Mapped[Id | None] = mapped_column(index=True)  # Its newest job.
     created_at: Mapped[Created]
@@ -27,3 +27,15 @@ class DraftRow(Row):
     report: Mapped[Json | None] = mapped_column(deferred=True)
     document_ids: Mapped[Json | None]
     forked_from: Mapped[Json | None]
+    version: Mapped[int] = mapped_column(server_default="1")  # Counts the changes to what a user wrote.
+    request_digest: Mapped[Id | None]  # Of the fields that it was made with, under an Idempotency-Key.
+    intake_call: Mapped[Json | None]  # The newest.
+
+
+class DraftTextRow(Row):
+    """What a search reads of a draft, where that is too long for an index."""
+
+    __tablename__ = "roundtable_draft_texts"
+
+    draft_id: Mapped[Id] = mapped_column(ForeignKey("roundtable_drafts.id", ondelete="CASCADE"), primary_key=True)
+    searched: Mapped[Long]

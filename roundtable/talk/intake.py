@@ -1,10 +1,12 @@
 """The intake: asks for what an intent lacks, then restates it and recommends seats."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
+from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter, ValidationError
 
 from roundtable.limits import MAX_TEXT_CHARS
 from roundtable.models.calls import Json, Prompt, Reply
@@ -41,8 +43,76 @@ class Round(Intake):
     message: str
 
 
-def own_words(earlier: Sequence[Round], message: str) -> str:
-    return "\n\n".join([*(each.message for each in earlier), message])
+_ROUNDS = TypeAdapter(list[Round])
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """All that a user has told the intake."""
+
+    intent: str = ""  # As they last wrote it.
+    rounds: Sequence[Round] = ()
+    saved_answers: Sequence[tuple[str, str]] = ()  # Each takes the place of what was sent; an empty one withdraws it.
+
+    @classmethod
+    def kept_in(cls, step1: Mapping[str, Any]) -> Self:
+        """Clients may store anything in a step."""
+        try:
+            rounds = _ROUNDS.validate_python(step1.get("intake"))
+        except ValidationError:
+            rounds = []
+        intent, answers = step1.get("intent"), step1.get("answers")
+        intent = intent.strip() if isinstance(intent, str) else ""
+        saved = answers.items() if isinstance(answers, dict) else ()
+        return cls(
+            intent or (rounds[0].message if rounds else ""),
+            rounds,
+            [(question, answer) for question, answer in saved if isinstance(answer, str)],
+        )
+
+    @property
+    def answers(self) -> dict[str, str]:
+        """By question, which is empty for words that answer none."""
+        sent: dict[str, str] = {}
+        for number, each in enumerate(self.rounds[1:], 1):
+            for question, answer in _answers_in(each.message, self.rounds[:number]):
+                sent[question] = f"{sent[question]}\n{answer}" if question in sent else answer
+        return sent | dict(self.saved_answers)
+
+    @property
+    def own_words(self) -> str:
+        return f"{self.intent}\n\n{_as_message(self.answers)}".strip()
+
+    def followed_by(self, message: str) -> tuple[list[Round], str]:
+        """The earlier rounds and the message that the model is to read.
+
+        The intent itself, sent again or corrected, is read anew together with the answers so far.
+        """
+        intent = self.intent or message
+        if message != intent:
+            first, *later = self.rounds or [Round(message=intent, intent=intent, ready=False)]
+            return [first.model_copy(update={"message": intent}), *later], message
+        if answered := _as_message(self.answers):
+            asked = tuple(IntakeQuestion(question=each) for each, answer in self.answers.items() if each and answer)
+            return [Round(message=intent, intent=intent, ready=False, questions=asked)], answered
+        return [], message
+
+
+def _as_message(answers: Mapping[str, str]) -> str:
+    """Words that answer no question come first, where they cannot be taken for the end of an answer."""
+    given = sorted(answers.items(), key=lambda each: bool(each[0]))
+    return "\n".join(f"{question} {answer.strip()}".strip() for question, answer in given if answer.strip())
+
+
+def _answers_in(message: str, earlier: Sequence[Round]) -> list[tuple[str, str]]:
+    """A line that begins with a question answers it. A message with no such line answers all that were just asked."""
+    asked = sorted({each.question for turn in earlier for each in turn.questions if each.question}, key=len)
+    pattern = f"^({'|'.join(map(re.escape, reversed(asked)))}) "
+    before, *parts = re.split(pattern, message, flags=re.MULTILINE) if asked else [message]
+    if not parts:
+        return [(" ".join(each.question for each in earlier[-1].questions), message)]
+    pairs = [("", before), *zip(parts[::2], parts[1::2], strict=True)]
+    return [(question, answer.strip()) for question, answer in pairs if answer.strip()]
 
 
 def intake_prompt(table: Table, earlier: Sequence[Round], message: str, *, today: date, small: bool) -> Prompt:

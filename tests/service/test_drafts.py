@@ -64,3 +64,45 @@ def test_deleting_a_draft_cancels_its_job_and_the_call_in_flight(api, prefect, p
     until(lambda: call.aborted, "the call to be aborted")
     prefect.wait(api.job(job)["flowRunId"], "Cancelled")
     assert refusal(api.act(job, "retry")) == (404, "not_found")
+
+
+def test_a_change_to_an_old_version_is_refused_with_the_present_draft(api):
+    made = api.post(DRAFTS, json={"step1": {"intent": "Old"}})
+    path, old = f"{DRAFTS}/{made.json()['id']}", made.headers["etag"]
+    newer = api.patch(path, json={"step1": {"intent": "Newer"}}, headers={"If-Match": old})
+
+    refused = api.patch(path, json={"step1": {"intent": "Stale"}}, headers={"If-Match": old})
+
+    assert refusal(refused) == (412, "draft_changed")
+    assert refused.json() == {**newer.json(), "code": "draft_changed", "detail": refused.json()["detail"]}
+    assert refused.headers["etag"] == newer.headers["etag"] == api.get(path).headers["etag"] != old
+    assert api.ok("GET", path) == newer.json()
+
+
+def test_if_match_takes_lists_a_star_and_the_tags_that_proxies_make(api):
+    path = f"{DRAFTS}/{api.ok('POST', DRAFTS)['id']}"
+
+    def status(*lines):
+        return api.patch(path, json={}, headers=[("If-Match", line) for line in lines]).status_code
+
+    matching = [['"1"'], ['W/"1"'], ['"1-gzip"'], ["*"], ['"7", "1"'], ['"7"', '"1"'], []]
+    assert [status(*lines) for lines in matching] == [200] * len(matching)
+    assert {status(line) for line in ('"11"', 'W/"2"', '"x"', '""', "", '"' + "9" * 5000 + '"')} == {412}
+    assert api.patch(f"{DRAFTS}/none", json={}, headers={"If-Match": "*"}).status_code == 404
+
+
+def test_a_job_leaves_the_tag_alone_and_its_reports_title_is_found(api):
+    mark = uuid4().hex
+    made = api.post(DRAFTS, json={"step1": {"intent": mark}})
+    job = api.wait(api.start(mark, draftId=made.json()["id"]))
+    assert api.get(f"{DRAFTS}/{job['draftId']}").headers["etag"] == made.headers["etag"]
+    assert ids_in(api, DRAFTS, q=f"{mark} {job['step3']['title']}") == [job["draftId"]]
+
+
+def test_a_repeated_key_gives_the_same_draft(api):
+    def post(title):
+        return api.post(DRAFTS, json={"title": title}, headers={"Idempotency-Key": key})
+
+    key = uuid4().hex
+    first, again = post("Shop"), post("Shop")
+    assert (again.status_code, again.json(), refusal(post("Stall"))) == (201, first.json(), (409, "key_reused"))

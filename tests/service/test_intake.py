@@ -71,3 +71,30 @@ def test_a_models_fault_is_a_502_that_stores_nothing(api, provider, path):
     assert refusal(response) == (502, "model_key")
     assert "key" in response.json()["detail"]
     assert api.ok("GET", path)["step1"] is None
+
+
+def test_a_corrected_intent_is_read_again_with_the_answers(api, provider, path):
+    script(provider, ASKING, READY, READY, READY)
+    say(api, path, "我想开点")
+    say(api, path, "十万")
+    api.ok("PATCH", path, json={"step1": {"intent": "我想开店"}})
+
+    say(api, path, "我想开店")
+
+    assert all(words in provider.calls[-1].text for words in ("我想开店", "预算多少？ 十万"))
+    assert "我想开点" not in provider.calls[-1].text
+    assert api.ok("GET", path)["answers"] == {"预算多少？": "十万"}
+    say(api, path, "换个问题", restart=True)
+    draft = api.ok("GET", path)
+    assert (draft["step1"]["intent"], draft["answers"]) == ("换个问题", {})
+
+
+def test_a_repeated_key_is_answered_again_and_paid_for_once(api, provider, path):
+    def post(message):
+        return api.post(f"{path}/intake", json={"message": message}, headers={"Idempotency-Key": "answer"})
+
+    script(provider, ASKING, READY)
+    say(api, path, "我想开店")
+    assert post("十万").json() == post("十万").json()
+    assert (len(provider.calls), len(api.ok("GET", path)["step1"]["intake"])) == (2, 2)
+    assert refusal(post("百万")) == (409, "key_reused")
