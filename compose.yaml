@@ -13,7 +13,7 @@ x-image: &image
   restart: unless-stopped
 
 x-environment: &environment
-  ROUNDTABLE_DATABASE_URL: mysql+pymysql://roundtable:${MYSQL_PASSWORD:?set it in .env}@mysql/roundtable
+  ROUNDTABLE_DATABASE_URL: &database mysql+pymysql://roundtable:${MYSQL_PASSWORD:?set it in .env}@mysql/roundtable
   ROUNDTABLE_MODEL: ${ROUNDTABLE_MODEL:-}
   ROUNDTABLE_API_BASE: ${ROUNDTABLE_API_BASE:-}
   ROUNDTABLE_API_KEY: ${ROUNDTABLE_API_KEY:-}
@@ -63,11 +63,12 @@ services:
       interval: 5s
       start_period: 60s
 
-  # The stock server, from our image so that its version is the workers'.
+  # Prefect's server as `roundtable up` runs it: unlike the stock one, it keeps no events of what was deleted.
   prefect:
     <<: *image
-    command: [prefect, server, start, --host, 0.0.0.0, --port, "4200"]
+    command: [roundtable, prefect, --host, 0.0.0.0]
     environment:
+      ROUNDTABLE_DATABASE_URL: *database
       PREFECT_SERVER_DATABASE_CONNECTION_URL: postgresql+asyncpg://prefect:${POSTGRES_PASSWORD:?set it in .env}@postgres/prefect
       PREFECT_SERVER_API_AUTH_STRING: admin:${PREFECT_PASSWORD:?set it in .env}
       PREFECT_SERVER_ANALYTICS_ENABLED: "false"
@@ -76,6 +77,7 @@ services:
       PREFECT_SERVER_UI_STATIC_DIRECTORY: /tmp/prefect-ui # Its own folder is not ours to write.
     ports: ["127.0.0.1:4200:4200"]
     depends_on:
+      mysql: { condition: service_healthy }
       postgres: { condition: service_healthy }
     healthcheck:
       test:

@@ -29,7 +29,7 @@ from api.routes import (
     threads,
 )
 from api.service import Service, open_service
-from api.sign_in import SIGNED_IN
+from api.sign_in import SIGNED_IN, WhileSignedIn
 from roundtable.settings import Settings
 
 
@@ -50,6 +50,7 @@ def create_app(settings: Settings) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     errors.install(app)
+    app.add_middleware(WhileSignedIn)
     app.add_middleware(BodyGuard)
     app.add_middleware(HostGuard)
     app.state.metrics = CollectorRegistry()

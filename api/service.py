@@ -12,8 +12,10 @@ from api.tailer import Tailer
 from db.database import Database
 from flows.runtime.background import running
 from flows.runtime.connection import connect
+from flows.runtime.eraser import Eraser
 from flows.runtime.gateway import Gateway
 from flows.runtime.reconciler import Reconciler
+from flows.runtime.revocation import OpenRequests
 from roundtable.errors import Unavailable
 from roundtable.settings import Settings
 
@@ -27,6 +29,8 @@ class Service:
     prefect: Gateway
     reconciler: Reconciler
     tailer: Tailer
+    eraser: Eraser
+    open_requests: OpenRequests
     _background: set[asyncio.Task[None]] = field(default_factory=set)
 
     async def tell_prefect(self, run_id: str) -> None:
@@ -34,8 +38,8 @@ class Service:
         await asyncio.wait([self.in_background(self._mend(run_id))], timeout=_TELL_SECONDS)
 
     async def forget(self, run_ids: Collection[str]) -> None:
-        for run_id in run_ids:
-            await self.tell_prefect(run_id)
+        """After a deletion. As with `tell_prefect`, what is not done at once is done later."""
+        await asyncio.wait([self.in_background(self._erase(run_ids))], timeout=_TELL_SECONDS)
 
     def in_background(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """For work that must outlive its request."""
@@ -48,14 +52,26 @@ class Service:
         with suppress(Unavailable):
             await self.reconciler.mend(run_id)
 
+    async def _erase(self, run_ids: Collection[str]) -> None:
+        await self.database.empty_log()
+        if run_ids:
+            with suppress(Unavailable):
+                await self.eraser.erase()
+
 
 @asynccontextmanager
 async def open_service(settings: Settings) -> AsyncIterator[Service]:
     with closing(Database(settings)) as database:
         async with connect() as prefect:
             reconciler, tailer = Reconciler(database, prefect), Tailer(database)
-            async with running(reconciler.keep_reconciling(), tailer.keep_tailing()):
-                yield Service(settings, database, prefect, reconciler, tailer)
+            eraser, open_requests = Eraser(database, prefect), OpenRequests(database)
+            async with running(
+                reconciler.keep_reconciling(),
+                tailer.keep_tailing(),
+                eraser.keep_erasing(),
+                open_requests.keep_checking(),
+            ):
+                yield Service(settings, database, prefect, reconciler, tailer, eraser, open_requests)
 
 
 async def _service(request: Request) -> Service:

@@ -10,6 +10,7 @@ from db import events
 from db.database import Database, Session, patiently
 from db.events import Head, StoredEvent
 from flows.runtime.background import repeat
+from roundtable.events import StatusEvent
 
 _POLL_SECONDS = 0.05
 _REST_FOR_EACH_RUN_SECONDS = 0.001  # A poll costs more with each run, and takes its CPU from the worker.
@@ -106,13 +107,18 @@ class Tailer:
 
 def _news(session: Session, known: Mapping[str, Head]) -> dict[str, tuple[Head, list[StoredEvent]]]:
     found = events.heads(session, list(known))
-    # A run that was deleted sends no more.
-    heads = {run_id: found.get(run_id, Head(old.last_event_id, ended=True)) for run_id, old in known.items()}
-    moved = {run_id: _within_a_batch(known[run_id], head) for run_id, head in heads.items() if head != known[run_id]}
+    moved = {run_id: _within_a_batch(known[run_id], head) for run_id, head in found.items() if head != known[run_id]}
     new = events.between(
         session, {run_id: (known[run_id].last_event_id, head.last_event_id) for run_id, head in moved.items()}
     )
-    return {run_id: (head, new[run_id]) for run_id, head in moved.items()}
+    deleted = {run_id: _last_word(old) for run_id, old in known.items() if run_id not in found}
+    return {run_id: (head, new[run_id]) for run_id, head in moved.items()} | deleted
+
+
+def _last_word(old: Head) -> tuple[Head, list[StoredEvent]]:
+    """A run that was deleted has no row to say so, and its watchers would take a bare end for a broken connection."""
+    event = StoredEvent(old.last_event_id + 1, StatusEvent(status="cancelled").model_dump_json())
+    return Head(event.id, ended=True), [event]
 
 
 def _within_a_batch(old: Head, head: Head) -> Head:

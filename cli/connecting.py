@@ -11,6 +11,7 @@ from cli.discovery import Addresses, running_service
 from cli.sharing import Door
 from cli.terminal import note
 from roundtable.errors import Unavailable
+from roundtable.home import private_file
 from roundtable.settings import Settings, load_settings
 
 _START_SECONDS = 180
@@ -65,7 +66,7 @@ def _temporary_service(settings: Settings, door: Door) -> Iterator[Addresses]:
     note(f"Starting a service for this run; `roundtable up` keeps one ready. Its log is {path}", "dim")
     with ExitStack() as stack:
         stack.callback(door.lock.release)  # Once the service has gone.
-        log = stack.enter_context(path.open("wb"))
+        log = stack.enter_context(private_file(path).open("wb"))
         addresses = stack.enter_context(started(settings, Plan(temporary=True), log))
         stack.callback(door.lock_once_empty)
         yield addresses

@@ -3,14 +3,16 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from filelock import FileLock, Timeout
 
-from cli.exposure import prefect_password
 from roundtable.errors import Conflict
+from roundtable.home import prefect_key, private_file
+from roundtable.loopback import is_loopback
 from roundtable.settings import Settings
 
 
@@ -19,6 +21,7 @@ class Addresses:
     url: str
     prefect_api_url: str
     temporary: bool = False  # Started by `run`, and gone when that is done.
+    embedded: bool = False  # Its Prefect server is its own.
 
 
 def running_service(settings: Settings) -> Addresses | None:
@@ -35,12 +38,32 @@ def running_service(settings: Settings) -> Addresses | None:
 def join_running_service(settings: Settings) -> None:
     """Points this process at that service's Prefect, unless it names one. Call it before Prefect is imported."""
     service = running_service(settings)
-    if os.environ.get("PREFECT_API_URL") or service is None or service.temporary:
+    if service is None or service.temporary:
         return
-    os.environ["PREFECT_API_URL"] = service.prefect_api_url
-    os.environ.setdefault("PREFECT_HOME", str(settings.home / "prefect"))
-    if password := prefect_password():
-        os.environ.setdefault("PREFECT_API_AUTH_STRING", password)
+    if not os.environ.get("PREFECT_API_URL"):
+        os.environ["PREFECT_API_URL"] = service.prefect_api_url
+        os.environ.setdefault("PREFECT_HOME", str(settings.home / "prefect"))
+    use_own_key(settings)
+
+
+def use_own_key(settings: Settings) -> None:
+    """If PREFECT_API_URL names the embedded server of this home. No other server is ever sent the key."""
+    service, key = running_service(settings), prefect_key(settings)
+    if (
+        service
+        and service.embedded
+        and key
+        and _is_same(os.environ.get("PREFECT_API_URL", ""), service.prefect_api_url)
+    ):
+        os.environ.update(PREFECT_API_URL=service.prefect_api_url, PREFECT_API_AUTH_STRING=key)
+
+
+def _is_same(named: str, own: str) -> bool:
+    with suppress(ValueError):
+        theirs, ours = urlsplit(named), urlsplit(own)
+        is_an_alias = theirs.hostname == "localhost" and is_loopback(ours.hostname or "")
+        return theirs.port == ours.port and (theirs.hostname == ours.hostname or is_an_alias)
+    return False
 
 
 @contextmanager
@@ -53,7 +76,7 @@ def claim_home(settings: Settings, addresses: Addresses) -> Iterator[None]:
         where = f" at {other.url}" if other else ""
         raise Conflict(f"A service is already running on {settings.home}{where}.", code="home_in_use") from None
     with held:
-        draft = _note(settings).with_suffix(".new")
+        draft = private_file(_note(settings).with_suffix(".new"))  # An outside server's address may hold a password.
         draft.write_text(json.dumps(asdict(addresses)))
         draft.replace(_note(settings))
         try:

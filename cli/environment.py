@@ -2,7 +2,7 @@
 
 import os
 
-from cli.exposure import prefect_password
+from roundtable.home import make_prefect_key
 from roundtable.settings import Settings
 
 # Recording task runs and events one by one took half the server's CPU with fifty jobs at once.
@@ -33,6 +33,5 @@ def for_parts(settings: Settings, embedded_prefect_url: str | None) -> dict[str,
             "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": embedded_prefect_url,  # Else any web page could drive it.
         }
         fixed |= {"PREFECT_HOME": str(home), "PREFECT_API_URL": f"{embedded_prefect_url}/api"}
-        if password := prefect_password():
-            fixed["PREFECT_API_AUTH_STRING"] = password
+        fixed["PREFECT_API_AUTH_STRING"] = make_prefect_key(settings)
     return defaults | dict(os.environ) | fixed

@@ -30,9 +30,10 @@ def worker() -> None:
 
 
 def prefect(listener: socket.socket) -> None:
+    password = os.environ.pop("PREFECT_SERVER_API_AUTH_STRING", None)  # Before Prefect reads it: our guard checks it.
     from flows.runtime.embedded_server import serve
 
-    serve(listener)
+    serve(load_settings(), listener, password or None)
 
 
 def deploy() -> None:

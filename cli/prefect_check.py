@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 import httpx
 
-from cli.discovery import running_service
-from cli.exposure import prefect_password
+from cli.discovery import running_service, use_own_key
 from roundtable.errors import ConfigError
 from roundtable.loopback import is_loopback
 from roundtable.settings import Settings
@@ -20,15 +19,16 @@ if TYPE_CHECKING:
 
 
 def prefect_address(settings: Settings) -> str | None:
-    service = running_service(settings)
-    return os.environ.get("PREFECT_API_URL") or (service.prefect_api_url if service else None)
+    """Also points this process at it."""
+    if not os.environ.get("PREFECT_API_URL") and (service := running_service(settings)):
+        os.environ["PREFECT_API_URL"] = service.prefect_api_url
+    use_own_key(settings)
+    return os.environ.get("PREFECT_API_URL") or None
 
 
 def look_at_prefect(url: str, work_pool: str) -> tuple[str, "Inspection"]:
     """The address as it may be shown, and what is there."""
     address = _checked(url)
-    if not os.environ.get("PREFECT_API_URL") and (password := prefect_password()):
-        os.environ["PREFECT_API_AUTH_STRING"] = password  # The embedded server's.
     os.environ["PREFECT_API_URL"] = url
     os.environ["PREFECT_CLIENT_MAX_RETRIES"] = "0"
     if is_loopback(address.host):

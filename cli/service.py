@@ -12,12 +12,13 @@ from typing import IO
 
 import httpx
 
-from cli.discovery import Addresses, claim_home
+from cli.discovery import Addresses, claim_home, use_own_key
 from cli.environment import for_parts
 from cli.exposure import LOOPBACK, embedded_prefect_host, require_users_to_listen_on
 from cli.ports import free_port, local_url
 from cli.supervisor import Supervisor
 from roundtable.errors import ConfigError, Conflict, Unavailable
+from roundtable.home import make_home
 from roundtable.models import local
 from roundtable.models.catalog import load_catalog
 from roundtable.settings import Settings
@@ -54,13 +55,14 @@ def started(settings: Settings, plan: Plan, log: IO[bytes] | None = None) -> Ite
     require_users_to_listen_on(settings, plan.host)
     prefect_host = embedded_prefect_host(plan.host)
     port = free_port(plan.host, plan.port, "--port")
+    use_own_key(settings)
     outside = os.environ.get("PREFECT_API_URL")
     prefect_port = 0 if outside else free_port(prefect_host, plan.prefect_port, "--prefect-port")
     if port == prefect_port:
         raise ConfigError("--port and --prefect-port must differ.")
     embedded = None if outside else local_url(prefect_host, prefect_port)
-    addresses = Addresses(local_url(plan.host, port), outside or f"{embedded}/api", plan.temporary)
-    _make_home(settings)
+    addresses = Addresses(local_url(plan.host, port), outside or f"{embedded}/api", plan.temporary, not outside)
+    make_home(settings)
     with ExitStack() as stack:
         _claim(stack, settings, addresses, needed=embedded is not None)
         supervisor = Supervisor(for_parts(settings, embedded), log)
@@ -85,14 +87,6 @@ def migrate(settings: Settings) -> str:
     with closing(Database(settings)) as database:
         schema.upgrade(database)
         return database.address
-
-
-def _make_home(settings: Settings) -> None:
-    try:
-        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (settings.home / "prefect").mkdir(exist_ok=True)
-    except OSError as error:
-        raise ConfigError(f"Cannot make ROUNDTABLE_HOME, {settings.home}: {error.strerror}.") from None
 
 
 def _claim(stack: ExitStack, settings: Settings, addresses: Addresses, *, needed: bool) -> None:

@@ -58,10 +58,26 @@ def worker() -> None:
 
 
 @app.command()
-def deploy() -> None:
-    """Register the work pool and the deployments with the Prefect server at PREFECT_API_URL."""
+def prefect(host: Host = "127.0.0.1", port: Port = 4200) -> None:
+    """Start the embedded Prefect server alone, behind PREFECT_SERVER_API_AUTH_STRING."""
     from cli import parts
+    from cli.exposure import prefect_password
+    from cli.ports import listen
+    from roundtable.errors import ConfigError
 
+    if not prefect_password():
+        raise ConfigError("Set PREFECT_SERVER_API_AUTH_STRING=user:password, or use `roundtable up`.")
+    parts.prefect(listen(host, port, "--port"))
+
+
+@app.command()
+def deploy() -> None:
+    """Register the work pool and the deployments with the Prefect server at PREFECT_API_URL, or this home's."""
+    from cli import parts
+    from cli.discovery import join_running_service
+    from roundtable.settings import load_settings
+
+    join_running_service(load_settings())
     parts.deploy()
     print("The deployments are registered.")
 

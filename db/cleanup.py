@@ -2,13 +2,16 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import delete, or_, select, update
 
-from db import jobs, runs, workspaces
+from db import deletion, jobs, runs, workspaces
+from db.columns import now
 from db.database import Session
 from db.tables import DraftRow, ResultRow, RunRow
+
+_WINDING_UP = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,14 @@ def next_batch(session: Session, ended_before: datetime, after_id: str, size: in
 def remove_results(session: Session, run_ids: Collection[str]) -> None:
     runs.lock_all(session, run_ids)
     session.execute(delete(ResultRow).where(ResultRow.run_id.in_(run_ids)))
+
+
+def look_again_later(session: Session, batch: Batch) -> None:
+    """Prefect may yet be sent something of a run that has only just ended, or have a flow run not on record."""
+    lately = or_(~RunRow.settled, RunRow.finished_at > now() - _WINDING_UP)
+    is_not_in_use = or_(RunRow.flow_run_id.is_(None), RunRow.flow_run_id.in_(batch.flow_run_ids))
+    for run in session.scalars(select(RunRow).where(RunRow.id.in_(batch.run_ids), lately, is_not_in_use)).all():
+        deletion.erase_later(session, run)
 
 
 def remove_runs(session: Session, run_ids: Collection[str]) -> None:

@@ -13,7 +13,7 @@ from sqlalchemy import Engine, event
 from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, OperationalError
 from sqlalchemy.orm import Session
 
-from db.engines import CONNECTIONS, database_url, open_engine
+from db.engines import CONNECTIONS, database_url, empty_sqlite_log, open_engine
 from db.write_queue import WriteQueue
 from roundtable.errors import Unavailable
 from roundtable.settings import Settings
@@ -60,6 +60,11 @@ class Database:
     def write_now(self, work: Transaction[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         with self._write_lock:
             return self._transact(self.engine, lambda session: work(session, *args, **kwargs))
+
+    async def empty_log(self) -> None:
+        """For after a deletion. A database server keeps its logs as its operator has set it to."""
+        if self.engine.name == "sqlite":
+            await asyncio.get_running_loop().run_in_executor(self._threads, empty_sqlite_log, self.engine.url)
 
     def on_each_statement(self, listener: Callable[[], object]) -> None:
         event.listen(self.engine, "before_cursor_execute", lambda *_: listener())

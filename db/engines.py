@@ -3,6 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from sqlalchemy.engine.interfaces import DBAPICursor
 from sqlalchemy.exc import ArgumentError
 
 from roundtable.errors import ConfigError
+from roundtable.home import close_to_others, private_file
 from roundtable.settings import Settings
 
 CONNECTIONS = 8
@@ -48,6 +50,12 @@ def open_engine(url: URL) -> Engine:
     raise ConfigError(f"ROUNDTABLE_DATABASE_URL must name SQLite, MySQL or PostgreSQL, {_EXAMPLE}.")
 
 
+def empty_sqlite_log(url: URL) -> None:
+    """The write-ahead log holds pages as they were before a deletion. Writers wait for this, so it gives up soon."""
+    with suppress(sqlite3.OperationalError), closing(sqlite3.connect(str(url.database), timeout=1)) as connection:
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 def _sqlite(url: URL) -> Engine:
     if url.database in (None, "", ":memory:"):
         raise ConfigError("ROUNDTABLE_DATABASE_URL must name a file: several processes share the database.")
@@ -56,6 +64,10 @@ def _sqlite(url: URL) -> Engine:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise ConfigError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+    with suppress(OSError):  # SQLite then says that it cannot open the file.
+        private_file(Path(str(url.database)))  # SQLite gives its mode to the two files beside it.
+    for suffix in ("-wal", "-shm"):
+        close_to_others(Path(f"{url.database}{suffix}"))
     waiting = {"timeout": _SQLITE_WAIT_SECONDS}
     engine = create_engine(url, connect_args=waiting, pool_size=CONNECTIONS, hide_parameters=True)
     event.listen(engine, "connect", _prepare_sqlite)
@@ -66,6 +78,7 @@ def _sqlite(url: URL) -> Engine:
 def _prepare_sqlite(connection: sqlite3.Connection, record: object) -> None:
     connection.isolation_level = None  # We say BEGIN ourselves.
     connection.execute("PRAGMA foreign_keys=ON")
+    connection.execute("PRAGMA secure_delete=ON")  # Or deleted text stays in the file's free pages.
     _switch_to_wal(connection)
 
 

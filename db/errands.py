@@ -43,7 +43,9 @@ def give_up(session: Session, run: RunRow) -> None:
 def result(session: Session, run_id: str) -> Any:
     """Of one that has ended."""
     run = session.get(RunRow, run_id)
-    if run is None or run.status == "cancelled":
+    if run is None:
+        raise NotFound("The draft was deleted before the call was answered.")
+    if run.status == "cancelled":
         raise UpstreamFault("The call was cancelled before it was answered.")
     if run.error:
         raise UpstreamFault(run.error, code=run.error_code)

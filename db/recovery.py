@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlalchemy import Executable, and_, bindparam, or_, select
 
-from db import events, jobs, leases, lifecycle, runs
+from db import deletion, events, jobs, leases, lifecycle, runs
 from db.columns import Clock
 from db.database import Session
 from db.leases import FlowRunRef
@@ -55,7 +55,9 @@ def one(session: Session, run_id: str) -> list[Sighting]:
 
 def attach(session: Session, seen: Sighting, flow_run: FlowRunRef) -> None:
     run = runs.lock(session, seen.id)
-    if run and run.fence == seen.fence and run.flow_run_id is None:
+    if run is None:
+        deletion.erase_latecomer(session, seen.id, flow_run.id)
+    elif run.fence == seen.fence and run.flow_run_id is None:
         leases.attach(run, flow_run)
         run.settled = False  # If it was cancelled meanwhile, this flow run must be too.
 

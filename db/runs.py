@@ -63,8 +63,8 @@ def flow_run_id(session: Session, run_id: str) -> str | None:
 
 
 def ending(session: Session, run_id: str) -> tuple[Status, str | None]:
-    run = session.get_one(RunRow, run_id)
-    return run.status, run.error
+    run = session.get(RunRow, run_id)
+    return (run.status, run.error) if run else ("cancelled", None)
 
 
 def set_deadline(session: Session, run: RunRow, seconds: float) -> None:

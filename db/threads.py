@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from db import job_threads, lifecycle, runs, talks, workspaces
+from db import job_threads, talks, workspaces
 from db.columns import now
 from db.database import Session
 from db.tables import QuestionRow, RunRow, ThreadRow, new_id
@@ -84,20 +84,6 @@ def label(session: Session, viewer: Viewer, thread_id: str, labels: dict[str, An
     row = own_row(session, visible(session, viewer, thread_id, locked=True))
     row.labels, row.updated_at = row.labels | labels, now()
     return _view(session, _with_job(session, row))
-
-
-def delete(session: Session, viewer: Viewer, thread_id: str) -> str | None:
-    """Returns the id of the live run that this cancelled, if there was one."""
-    row = visible(session, viewer, thread_id, locked=True).row
-    if row is None:
-        raise Conflict("This thread is a part of a roundtable, and goes when its job does.", code="job_thread")
-    live_id = session.scalar(select(QuestionRow.id).where(QuestionRow.live_thread_id == thread_id))
-    if live_id and (run := runs.lock(session, live_id)) and run.is_live:
-        lifecycle.cancel(session, run)
-        session.flush()
-    workspaces.clear(session, [workspaces.of_thread(thread_id)])
-    session.delete(row)
-    return live_id
 
 
 def search(session: Session, viewer: Viewer, wanted: Search) -> list[Thread]:

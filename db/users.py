@@ -6,13 +6,13 @@ import secrets
 import unicodedata
 from datetime import datetime
 
-from sqlalchemy import select, update
+from sqlalchemy import delete, inspect, select, update
 
 from db.database import Session
-from db.tables import ChainRow, DocumentRow, DraftRow, RunRow, ThreadRow, UserRow
+from db.tables import ChainRow, DocumentRow, DraftRow, RunRow, SessionRow, ThreadRow, UserRow
 from roundtable.errors import Conflict, InvalidInput, NotFound, SignInNeeded
 from roundtable.record import Record
-from roundtable.viewer import LOCAL_USER, Viewer
+from roundtable.viewer import LOCAL_USER, Login, Viewer
 
 _NAME = re.compile(r"\w[\w.@-]{0,63}")
 
@@ -33,7 +33,7 @@ def add(session: Session, name: str, *, admin: bool) -> str:
     if user.token_digest:
         raise Conflict(f"{user_id} already has a token. For a new one, run `roundtable users revoke` first.")
     token = f"rt_{secrets.token_urlsafe(32)}"
-    user.is_admin, user.token_digest = admin, _digest(token)
+    user.is_admin, user.token_digest = admin, digest(token)
     session.add(user)
     if admin:
         _take_over_local_records(session, user_id)
@@ -41,7 +41,9 @@ def add(session: Session, name: str, *, admin: bool) -> str:
 
 
 def revoke(session: Session, name: str) -> None:
-    _named(session, name).token_digest = None
+    user = _named(session, name)
+    session.execute(delete(SessionRow).where(SessionRow.token_digest == user.token_digest))
+    user.token_digest = None
 
 
 def everyone(session: Session) -> list[User]:
@@ -55,11 +57,20 @@ def exist(session: Session) -> bool:
     return session.scalar(select(UserRow.id).limit(1)) is not None
 
 
-def sign_in(session: Session, token: str | None) -> Viewer:
-    if token and (user := session.scalar(select(UserRow).where(UserRow.token_digest == _digest(token)))):
-        return Viewer(user.id, user.is_admin)
+def exist_in_any_schema(session: Session) -> bool:
+    """For a process that may start before the first migration."""
+    return inspect(session.connection()).has_table(UserRow.__tablename__) and exist(session)
+
+
+def holding(session: Session, token_digest: str) -> UserRow | None:
+    return session.scalar(select(UserRow).where(UserRow.token_digest == token_digest))
+
+
+def sign_in(session: Session, token: str | None) -> Login:
+    if token and (user := holding(session, digest(token))):
+        return Login(Viewer(user.id, user.is_admin), user.token_digest)
     if not exist(session):
-        return LOCAL_USER
+        return Login(LOCAL_USER)
     raise SignInNeeded("This token is not valid." if token else "Sign in: send a token as `Authorization: Bearer`.")
 
 
@@ -98,5 +109,5 @@ def _user_id(name: str) -> str:
     return unicodedata.normalize("NFC", name.strip().lower())
 
 
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+def digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

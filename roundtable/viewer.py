@@ -14,3 +14,12 @@ class Viewer:
 
 # Owns every record of a service that has no users.
 LOCAL_USER = Viewer(id="local", is_admin=True)
+
+
+@dataclass(frozen=True)
+class Login:
+    """A viewer, with what their access rests on. The local user's rests on there being no users."""
+
+    viewer: Viewer
+    token_digest: str | None = None
+    session_id: str | None = None

@@ -10,7 +10,7 @@ from api.errors import may_answer
 from api.parameters import LARGEST_INTEGER
 from api.service import TheService
 from api.sign_in import TheViewer
-from db import threads
+from db import deletion, threads
 from roundtable.router.threads import Thread, ThreadStatus, Values, Wire
 
 router = APIRouter(prefix="/threads", tags=["threads"])
@@ -84,9 +84,8 @@ async def change_thread(service: TheService, viewer: TheViewer, thread_id: str, 
 
 @router.delete("/{thread_id}", status_code=204, responses=may_answer(404, 409))
 async def delete_thread(service: TheService, viewer: TheViewer, thread_id: str) -> None:
-    """Takes its messages and its files, and cancels its live run."""
-    if run_id := await service.database.write(threads.delete, viewer, thread_id):
-        await service.tell_prefect(run_id)
+    """Takes its messages, files and runs, in Prefect too, and stops its live run."""
+    await service.forget(await service.database.write(deletion.delete_thread, viewer, thread_id))
 
 
 @router.get("/{thread_id}/state", responses=may_answer(404))

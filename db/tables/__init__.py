@@ -4,10 +4,10 @@ from db.tables.base import SEARCHED_CHARS, TITLE_CHARS, VERSION_TABLE, Row, new_
 from db.tables.documents import BatchRow, DocumentPartRow, DocumentRow, VectorsRow
 from db.tables.drafts import DraftRow
 from db.tables.jobs import ChainRow, JobRow, JobThreadRow, TurnRow
-from db.tables.runs import ErrandRow, EventRow, InboxRow, ResultRow, RunRow
+from db.tables.runs import ErasureRow, ErrandRow, EventRow, InboxRow, ResultRow, RunRow
 from db.tables.threads import FileRow, QuestionRow, ThreadRow
 from db.tables.traffic import CallRow, GateRow
-from db.tables.users import UserRow
+from db.tables.users import SessionRow, UserRow
 
 __all__ = [
     "SEARCHED_CHARS",
@@ -19,6 +19,7 @@ __all__ = [
     "DocumentPartRow",
     "DocumentRow",
     "DraftRow",
+    "ErasureRow",
     "ErrandRow",
     "EventRow",
     "FileRow",
@@ -30,6 +31,7 @@ __all__ = [
     "ResultRow",
     "Row",
     "RunRow",
+    "SessionRow",
     "ThreadRow",
     "TurnRow",
     "UserRow",

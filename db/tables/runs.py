@@ -66,6 +66,18 @@ class ErrandRow(Row):
     draft_id: Mapped[Id | None] = mapped_column(index=True)
 
 
+class ErasureRow(Row):
+    """A run that was deleted here, and is still to be deleted in Prefect. It holds ids alone."""
+
+    __tablename__ = "roundtable_erasures"
+
+    id: Mapped[Id] = mapped_column(primary_key=True)
+    flow_run_ids: Mapped[Json]
+    launch_key: Mapped[Id | None]
+    passes: Mapped[int]
+    due: Mapped[float] = mapped_column(Double)  # By `Clock`.
+
+
 class InboxRow(Row):
     """The user's words, waiting for the run to give them a turn number."""
 

@@ -37,12 +37,14 @@ async def _remove(database: Database, prefect: Gateway, batch: cleanup.Batch) ->
     await _let_wind_up(prefect, batch.flow_run_ids)
     for flow_run_id in batch.flow_run_ids:
         await prefect.delete(flow_run_id)
+    await database.write(cleanup.look_again_later, batch)
     await database.write(cleanup.remove_results, batch.run_ids)
     await database.write(cleanup.remove_runs, batch.run_ids)
+    await database.empty_log()
 
 
 async def _let_wind_up(prefect: Gateway, flow_run_ids: Collection[str]) -> None:
-    """A job is done a moment before its flow run attaches the report, which would then stay in Prefect for good."""
+    """A job is done a moment before its flow run attaches the report, and has logs still to send."""
     deadline = time.monotonic() + _WIND_UP_SECONDS
     while time.monotonic() < deadline:
         if all(state.is_final() for state in (await prefect.states(flow_run_ids)).values()):

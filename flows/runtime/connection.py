@@ -13,11 +13,19 @@ from prefect.settings import (
 
 from flows.runtime.gateway import Gateway
 from roundtable.errors import ConfigError
+from roundtable.home import prefect_key
+from roundtable.settings import Settings
 
 
 def require_api_url() -> None:
     if not get_current_settings().api.url:
         raise ConfigError("PREFECT_API_URL is not set. Point it at a Prefect server, or use `roundtable up`.")
+
+
+def is_embedded(settings: Settings) -> bool:
+    """Only the embedded server is given the home's key."""
+    given = get_current_settings().api.auth_string
+    return given is not None and given.get_secret_value() == prefect_key(settings)
 
 
 def ui_url() -> str | None:

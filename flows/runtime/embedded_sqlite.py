@@ -55,6 +55,7 @@ class OneWriterAtATime(AioSqliteConfiguration):
     def setup_sqlite(self, conn: Any, record: Any) -> None:
         super().setup_sqlite(conn, record)
         conn.cursor().execute("PRAGMA busy_timeout = 0")
+        conn.cursor().execute("PRAGMA secure_delete = ON")
 
     @asynccontextmanager
     async def begin_transaction(self, session: Any, with_for_update: bool = False) -> AsyncGenerator[Any]:

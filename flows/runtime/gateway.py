@@ -104,6 +104,11 @@ class Gateway:
             ) from None
         return reference_to(flow_run)
 
+    @bounded
+    async def launched_with(self, key: str) -> list[str]:
+        wanted = FlowRunFilter.model_validate({"idempotency_key": {"any_": [key]}})
+        return [str(flow_run.id) for flow_run in await self.client.read_flow_runs(flow_run_filter=wanted)]
+
     async def states(self, flow_run_ids: Collection[str]) -> dict[str, State[Any]]:
         """A flow run that was deleted is left out."""
         ids = list(flow_run_ids)
@@ -186,8 +191,9 @@ class Gateway:
     async def delete(self, flow_run_id: str) -> None:
         """With its artifacts, which Prefect would keep, and which hold the report."""
         attached = ArtifactFilter.model_validate({"flow_run_id": {"any_": [flow_run_id]}})
-        for artifact in await self.client.read_artifacts(artifact_filter=attached):
-            with suppress(ObjectNotFound):
-                await self.client.delete_artifact(artifact.id)
+        while artifacts := await self.client.read_artifacts(artifact_filter=attached):
+            for artifact in artifacts:
+                with suppress(ObjectNotFound):
+                    await self.client.delete_artifact(artifact.id)
         with suppress(ObjectNotFound):
             await self.client.delete_flow_run(UUID(flow_run_id))

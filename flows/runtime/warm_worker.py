@@ -18,6 +18,7 @@ from flows.runtime.admission import Admission
 from flows.runtime.background import repeat, running
 from flows.runtime.bunched_events import bunched_events
 from flows.runtime.decisions import ALONE_TAG
+from flows.runtime.eraser import Eraser
 from flows.runtime.host import Host
 from flows.runtime.one_core import LOOK_SECONDS, OneCore
 from flows.runtime.pool import HEARTBEAT_SECONDS, Pool
@@ -61,6 +62,7 @@ class WarmWorker:
             repeat(OneCore(self._is_crowded).look, LOOK_SECONDS),
             self._pool.listen(on_work=self._wake.set, on_cancel=reconciler.sweep_soon),
             reconciler.keep_reconciling(),
+            Eraser(self._host.database, self._host.prefect).keep_erasing(),
         ):
             logger.info("Worker %s serves the pool %s.", self._host.name, self._host.settings.work_pool)
             with bunched_events(self._is_crowded):

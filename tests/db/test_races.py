@@ -103,17 +103,17 @@ def test_cancel_against_answer_has_one_outcome(database, machines):
 
 
 @pytest.mark.parametrize("has_had_a_job", [False, True])
-def test_deleting_a_draft_against_a_start_leaves_no_live_job(database, machines, has_had_a_job):
+def test_deleting_a_draft_against_a_start_leaves_no_job(database, machines, has_had_a_job):
     for number in range(ROUNDS):
         draft_id = new_draft(database)
         if has_had_a_job:
             database.write_now(jobs.cancel, USER, start(database, draft_id=draft_id).id)
         writes = [(deletion.delete_draft, USER, draft_id), (job_starts.start, USER, order(draft_id=draft_id))]
 
-        cancelled_id, started = in_turn(at_once(machines, in_turn(writes, number)), number)
+        deleted, started = in_turn(at_once(machines, in_turn(writes, number)), number)
 
-        assert cancelled_id == (None if isinstance(started, NotFound) else started.id)
-        assert rows(database, select(RunRow.id).where(RunRow.status != "cancelled")) == []
+        assert isinstance(started, NotFound) or started.id in deleted
+        assert rows(database, select(RunRow.id)) == []
         assert rows(database, select(DraftRow.id)) == []
 
 

@@ -177,3 +177,10 @@ def test_the_command_lists_ids_and_is_for_admins(team):
 def test_it_is_scheduled_daily(team):
     [schedule] = team.prefect.ok("GET", "/deployments/name/cleanup/daily")["schedules"]
     assert (schedule["active"], schedule["schedule"]["cron"].split()[2:]) == (True, ["*", "*", "*"])
+
+
+def test_a_draft_deleted_while_prefect_is_out_of_reach_goes_there_afterwards(team, cut_off_admin):
+    job = team.finished_job(team.alice)
+    cut_off_admin.ok("DELETE", f"{DRAFTS}/{job['draftId']}")
+    assert tables_holding(team, job) == set()
+    until(lambda: not traces(team, job), "another process to delete it in Prefect")

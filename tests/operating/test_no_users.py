@@ -2,7 +2,6 @@
 
 import socket
 
-import httpx
 import psutil
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -89,15 +88,3 @@ def test_prefect_leaves_loopback_only_with_a_password(password, host, monkeypatc
     if password is not None:
         monkeypatch.setenv("PREFECT_SERVER_API_AUTH_STRING", password)
     assert embedded_prefect_host("0.0.0.0") == host
-
-
-async def test_an_empty_prefect_password_counts_as_none():
-    from prefect.settings import PREFECT_SERVER_API_AUTH_STRING, PREFECT_UI_ENABLED, temporary_settings
-
-    from flows.runtime.embedded_server import guarded_app
-
-    with temporary_settings({PREFECT_SERVER_API_AUTH_STRING: "", PREFECT_UI_ENABLED: False}):
-        transport = httpx.ASGITransport(guarded_app())
-    async with httpx.AsyncClient(transport=transport) as client:
-        assert (await client.get("http://localhost/api/admin/version")).status_code == 200
-        assert (await client.get("http://evil.example/api/admin/version")).status_code == 403

@@ -81,10 +81,8 @@ def test_only_digests_are_stored(team):
     assert hashlib.sha256(team.tokens["alice"].encode()).hexdigest() in stored
 
 
-@pytest.mark.parametrize(
-    ("header", "form"), [("Authorization", "Bearer {}"), ("X-Api-Key", "{}"), ("Cookie", "roundtable_token={}")]
-)
-def test_a_token_travels_three_ways(team, header, form):
+@pytest.mark.parametrize(("header", "form"), [("Authorization", "Bearer {}"), ("X-Api-Key", "{}")])
+def test_a_token_travels_two_ways(team, header, form):
     token = team.tokens["alice"]
     assert team.anonymous.ok("GET", SESSION, headers={header: form.format(token)})["userId"] == "alice"
     for wrong in (token[:-1], token.upper(), hashlib.sha256(token.encode()).hexdigest(), "é"):

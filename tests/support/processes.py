@@ -139,6 +139,11 @@ class Service(Process):
             self.kill()
             raise
 
+    @property
+    def prefect_login(self) -> tuple[str, ...]:
+        """As its own processes sign in to its Prefect server."""
+        return tuple((self.home / "prefect" / "roundtable.key").read_text().split(":"))
+
     def part(self, name: str) -> psutil.Process:
         """Its `api`, `worker` or `prefect` process."""
         return next(child for child in self.family()[0].children() if name in child.cmdline())

@@ -14,14 +14,17 @@ import { Awaited, Centered } from "../ui/Notice";
 import { Toasts } from "../ui/toasts";
 import { Header } from "./Header";
 import { SignIn } from "./SignIn";
+import { useIsOwnTab } from "./tabOwner";
 import { useTabTitle } from "./title";
 
 export function App() {
   const { locale } = useWords();
   const session = useSession();
+  const isOwnTab = useIsOwnTab(session.data?.signInEnabled ? session.data.userId : undefined);
   useEffect(() => {
     document.documentElement.lang = locale;
   }, [locale]);
+  if (!isOwnTab) return null;
   return (
     <div className="flex min-h-dvh flex-col">
       <Header signedIn={Boolean(session.data)} />

@@ -23,6 +23,9 @@ export function useTabTitle() {
   const page = subject.use();
   useEffect(() => {
     document.title = [news && `● ${attention[news]}`, page, product].filter(Boolean).join(" · ");
+    return () => {
+      document.title = product; // The session has ended, and the title would still name a draft.
+    };
   }, [news, page, product, attention]);
 }
 

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { LogOut } from "lucide-react";
 import { api, ok } from "../api/client";
 import { useSession } from "../api/queries";
+import { disownTabs } from "../app/tabOwner";
 import { theme } from "../app/theme";
 import { language, useWords } from "../i18n";
 import { Button } from "../ui/Button";
@@ -13,10 +14,9 @@ const ROW = "flex flex-wrap items-center justify-between gap-3 p-4";
 export function Account() {
   const { account } = useWords();
   const session = useSession().data;
-  // A fresh page keeps nothing of this user's.
   const signOut = useMutation({
     mutationFn: () => ok(api.DELETE("/api/session")),
-    onSuccess: () => location.assign("/"),
+    onSuccess: disownTabs,
   });
   return (
     <div className="card divide-y">
