@@ -2,11 +2,12 @@ import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
 import { language } from "../i18n";
 import { api, hasCode, ofDraft, ofJob, ok } from "./client";
 import { queryClient } from "./queryClient";
-import { isLive, type Job } from "./types";
+import { type DraftSummary, isLive, type Job } from "./types";
 
 const ALL = 1000;
 const POLL_MS = 4000;
 const SETTLED_MS = 30_000;
+const RECENT = ["drafts", "recent"];
 
 type Noun = "drafts" | "draft" | "job" | "messages" | "agents" | "chains" | "models" | "threads" | "documents";
 
@@ -25,20 +26,35 @@ export function useSession() {
   });
 }
 
-/** The newest drafts. They are polled while one is live, in a hidden tab too, for the sake of its title. */
+/** The live drafts and the newest. They are polled while one is live, in a hidden tab too, for the sake of its title. */
 export function useRecentDrafts() {
   return useQuery({
-    queryKey: ["drafts", "recent"],
-    queryFn: () => ok(api.GET("/api/roundtable-drafts")),
+    queryKey: RECENT,
+    queryFn: recentDrafts,
     refetchInterval: ({ state }) => (state.data?.some((draft) => isLive(draft.status)) ? POLL_MS : false),
     refetchIntervalInBackground: true,
   });
 }
 
+/** An old draft leaves the list as its job ends, so it is followed for as long as that is news. */
+async function recentDrafts(): Promise<DraftSummary[]> {
+  const listed = await ok(api.GET("/api/roundtable-drafts", { params: { query: { liveFirst: true } } }));
+  const before = queryClient.getQueryData<DraftSummary[]>(RECENT) ?? [];
+  const left = before.filter(({ id }) => !listed.some((draft) => draft.id === id));
+  const read = ({ id }: DraftSummary) =>
+    ok(api.GET("/api/roundtable-drafts/{draft_id}", ofDraft(id))).catch(nullIfGone);
+  const ended = await Promise.all(left.filter(({ status }) => isLive(status)).map(read));
+  const unseen = left.filter(({ status }) => document.hidden && !isLive(status));
+  return [...listed, ...ended.filter((draft) => draft !== null), ...unseen];
+}
+
+const nullIfGone = (error: unknown) => (hasCode(error, "not_found") ? null : Promise.reject(error));
+
 export function useDraftSearch(q: string, limit: number) {
   return useQuery({
     queryKey: ["drafts", { q, limit }],
-    queryFn: ({ signal }) => ok(api.GET("/api/roundtable-drafts", { params: { query: { q, limit } }, signal })),
+    queryFn: ({ signal }) =>
+      ok(api.GET("/api/roundtable-drafts", { params: { query: { q, limit, liveFirst: true } }, signal })),
     placeholderData: keepPreviousData,
     refetchInterval: 1500,
   });
@@ -48,7 +64,7 @@ export function useDraft(id: string | undefined) {
   return useQuery({
     queryKey: ["draft", id],
     queryFn: id ? () => ok(api.GET("/api/roundtable-drafts/{draft_id}", ofDraft(id))) : skipToken,
-    gcTime: 1000, // Step 1 starts from what it is first given, which must not be an old copy.
+    gcTime: 1000, // A page must not open on an old copy.
   });
 }
 
@@ -112,6 +128,12 @@ export const documentsQuery = {
 };
 
 export const useDocuments = () => useQuery(documentsQuery);
+
+/** Null if it has been deleted. */
+export function documentOrNull(id: string) {
+  const params = { path: { document_id: id } };
+  return ok(api.GET("/api/knowledge/documents/{document_id}", { params })).catch(nullIfGone);
+}
 
 export function useHealth() {
   return useQuery({

@@ -1,8 +1,10 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useLocation } from "wouter";
 import { api, ok } from "../api/client";
+import { once } from "../api/once";
 import { refresh } from "../api/queries";
 import { threadPath } from "../app/paths";
+import { keptValue } from "../lib/store";
 
 const POLL_MS = 1500;
 const LIST_POLL_MS = 4000;
@@ -37,10 +39,13 @@ export function useAsking(threadId: string | undefined, mode: string | null) {
   const [, navigate] = useLocation();
   return useMutation({
     async mutationFn(question: string) {
-      const id = threadId ?? newId();
       const order = { input: { messages: [{ content: question }] }, context: { subagent_mode: mode } };
-      const body = { ...order, if_not_exists: "create" as const, stream_mode: ["messages-tuple", "custom"] };
-      await ok(api.POST(RUNS, { ...ofThread(id), body }));
+      const body = { ...order, stream_mode: ["messages-tuple", "custom"] };
+      // A new thread is named after the key, so that a repeated request names the same one.
+      const { thread_id: id } = await once(`ask.${threadId ?? "new"}`, JSON.stringify(body), (key) => {
+        const params = { path: { thread_id: threadId ?? key }, header: { "idempotency-key": key } };
+        return ok(api.POST(RUNS, { params, body: { ...body, if_not_exists: threadId ? "reject" : "create" } }));
+      });
       if (threadId) await refresh("threads");
       else navigate(threadPath(id));
     },
@@ -57,10 +62,6 @@ export function useStopping(threadId: string) {
 
 export async function deleteThread(id: string) {
   await ok(api.DELETE("/api/threads/{thread_id}", ofThread(id)));
+  keptValue(`ask.${id}`).forget();
   await refresh("threads");
-}
-
-/** `crypto.randomUUID` is missing on a page served without TLS. */
-function newId(): string {
-  return [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -1,15 +1,12 @@
-import { useMutation } from "@tanstack/react-query";
-import { Check, Pencil, Trash2 } from "lucide-react";
-import { type KeyboardEvent, useRef, useState } from "react";
+import { Pencil, Trash2 } from "lucide-react";
+import { useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { api, ofDraft, ok } from "../api/client";
-import { refresh } from "../api/queries";
 import type { DraftSummary } from "../api/types";
 import { useWords } from "../i18n";
 import { ago } from "../lib/format";
-import { isComposing, isPlainEnter } from "../lib/keys";
 import { StatusLine } from "../live/StatusLine";
 import { IconButton } from "../ui/Button";
+import { Renaming, unsavedRename } from "./Renaming";
 
 export function HistoryEntry({
   draft,
@@ -21,7 +18,7 @@ export function HistoryEntry({
   onDelete: () => void;
 }) {
   const { history, common, locale, status } = useWords();
-  const [isRenaming, setRenaming] = useState(false);
+  const [isRenaming, setRenaming] = useState(() => Boolean(unsavedRename(draft.id).get()));
   const entry = useRef<HTMLButtonElement>(null);
   const title = draft.title || history.untitled;
   const shown = draft.status ?? (draft.furthestStep === 3 ? "done" : null);
@@ -54,45 +51,6 @@ export function HistoryEntry({
         <IconButton icon={Pencil} label={history.rename(title)} onClick={() => setRenaming(true)} />
         <IconButton icon={Trash2} label={common.deleteOf(title)} onClick={onDelete} />
       </div>
-    </li>
-  );
-}
-
-function Renaming({ draft, onEnd }: { draft: DraftSummary; onEnd: () => void }) {
-  const { history, common } = useWords();
-  const [title, setTitle] = useState(draft.title);
-  const rename = useMutation({
-    async mutationFn() {
-      await ok(api.PATCH("/api/roundtable-drafts/{draft_id}", { ...ofDraft(draft.id), body: { title } }));
-      await refresh("drafts", "draft");
-    },
-    onSuccess: onEnd,
-  });
-  function onKeyDown(event: KeyboardEvent) {
-    if (isPlainEnter(event)) rename.mutate();
-    if (event.key === "Escape" && !isComposing(event.nativeEvent)) onEnd();
-  }
-  return (
-    <li className="flex items-center gap-1.5 px-1.5 py-2.5">
-      <input
-        // biome-ignore lint/a11y/noAutofocus: it takes the place of the button that had the focus.
-        autoFocus
-        data-renaming
-        aria-label={history.newTitle}
-        maxLength={200}
-        value={title}
-        onFocus={(event) => event.target.select()}
-        onChange={(event) => setTitle(event.target.value)}
-        onKeyDown={onKeyDown}
-        className="field"
-      />
-      <IconButton
-        look="primary"
-        icon={Check}
-        label={common.save}
-        busy={rename.isPending}
-        onClick={() => rename.mutate()}
-      />
     </li>
   );
 }

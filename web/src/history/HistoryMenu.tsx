@@ -1,6 +1,6 @@
 import * as Popover from "@radix-ui/react-popover";
 import { ChevronDown, History, Search } from "lucide-react";
-import { type KeyboardEvent, useDeferredValue, useState } from "react";
+import { type KeyboardEvent, useDeferredValue, useEffect, useState } from "react";
 import { useLocation } from "wouter";
 import { api, ofDraft, ok } from "../api/client";
 import { refresh, useDraftSearch, useRecentDrafts } from "../api/queries";
@@ -9,15 +9,19 @@ import { draftPath } from "../app/paths";
 import { openChain } from "../chain/ChainDialog";
 import { stepReached } from "../draft/Stepper";
 import { useWords } from "../i18n";
+import { DraftEditor } from "../intent/DraftEditor";
 import { chosenSample, Samples } from "../intent/Samples";
 import { isComposing } from "../lib/keys";
 import { Button } from "../ui/Button";
 import { ConfirmDelete } from "../ui/ConfirmDelete";
 import { Awaited, ErrorNotice } from "../ui/Notice";
 import { HistoryEntry } from "./HistoryEntry";
+import { unsavedRename } from "./Renaming";
 
 const PAGE = 30;
 const MOST = 990;
+
+const isInFrame = () => document.activeElement instanceof HTMLIFrameElement;
 
 export function HistoryMenu() {
   const { history } = useWords();
@@ -26,6 +30,13 @@ export function HistoryMenu() {
   const [doomed, setDoomed] = useState<DraftSummary>();
   const live = useRecentDrafts().data?.filter((draft) => isLive(draft.status)) ?? [];
   const isWaitedFor = live.some((draft) => draft.status === "awaiting_input");
+
+  // A click in the report's frame sends this page no event, but takes its focus.
+  useEffect(() => {
+    const closeIfInFrame = () => setTimeout(() => isInFrame() && setOpen(false));
+    addEventListener("blur", closeIfInFrame);
+    return () => removeEventListener("blur", closeIfInFrame);
+  }, []);
 
   /** Focus goes back to the button first, so that a dialog can return it there. */
   function leaveFor(action: () => void) {
@@ -39,6 +50,8 @@ export function HistoryMenu() {
   }
   async function remove({ id }: DraftSummary) {
     await ok(api.DELETE("/api/roundtable-drafts/{draft_id}", ofDraft(id)));
+    DraftEditor.discard(id);
+    unsavedRename(id).forget();
     if (location.startsWith(`/drafts/${id}`)) navigate("/");
     await refresh("drafts");
   }
@@ -61,7 +74,9 @@ export function HistoryMenu() {
           align="end"
           sideOffset={8}
           collisionPadding={8}
-          onCloseAutoFocus={(event) => document.querySelector("[role=dialog]") && event.preventDefault()}
+          onCloseAutoFocus={(event) =>
+            (isInFrame() || document.querySelector("[role=dialog]")) && event.preventDefault()
+          }
           onEscapeKeyDown={(event) =>
             (isComposing(event) || (event.target as Element).matches("[data-renaming]")) && event.preventDefault()
           }

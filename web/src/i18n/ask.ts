@@ -43,6 +43,8 @@ export const en = {
     behind: (count: number) => `${count} more to go`,
     alreadyThere: "This file was already in the knowledge base.",
     hasNamesake: "An earlier document of this name is there too. Questions search both until you delete one.",
+    interrupted: "The page was reloaded before this file was confirmed. Choose it again; it is never stored twice.",
+    deleted: "This document has been deleted.",
     earlier: "Earlier version",
     empty: "No documents yet.",
     search: "Search the documents",
@@ -60,6 +62,7 @@ export const en = {
     slide: (number: number) => `Slide ${number}`,
     sheet: (name: string) => `Sheet ${name}`,
     download: "Download the file",
+    deleted: "The document has been deleted. This passage is all that is kept.",
     visit: "Open the page",
   },
 };
@@ -109,6 +112,8 @@ export const zh: typeof en = {
     behind: (count) => `后面还有 ${count} 个文件`,
     alreadyThere: "知识库里已经有这个文件了。",
     hasNamesake: "知识库里还有一份较早的同名文档。删除其中一份之前，提问时两份都会被检索到。",
+    interrupted: "页面刷新时，这个文件还没有上传完成。请重新选择，它不会被重复保存。",
+    deleted: "这份文档已被删除。",
     earlier: "较早版本",
     empty: "还没有文档。",
     search: "搜索文档内容",
@@ -126,6 +131,7 @@ export const zh: typeof en = {
     slide: (number) => `第 ${number} 张幻灯片`,
     sheet: (name) => `工作表 ${name}`,
     download: "下载原文件",
+    deleted: "原文档已被删除，只保留了这一段。",
     visit: "打开网页",
   },
 };

@@ -1,30 +1,50 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { FileText, X } from "lucide-react";
-import { useDocuments } from "../api/queries";
+import { documentOrNull, documentsQuery, useDocuments } from "../api/queries";
 import { useWords } from "../i18n";
 import { DropZone } from "../knowledge/DropZone";
 import { earlierVersions } from "../knowledge/versions";
+import { Button } from "../ui/Button";
 import { Chip } from "../ui/fields";
-import type { Plan } from "./plan";
+import { Notice } from "../ui/Notice";
 import type { Planning } from "./usePlan";
 
-/** Those that still exist. */
-export function useAttachedIds({ documentIds }: Plan): string[] {
-  const known = useDocuments().data;
-  return documentIds.filter((id) => !known || known.some((document) => document.id === id));
+export const attachedQuery = (ids: string[]) => ({
+  queryKey: ["documents", "attached", ids],
+  async queryFn() {
+    // The list holds only the newest, so one that it lacks is asked for by itself.
+    const listed = ids.length ? await documentsQuery.queryFn() : [];
+    const found = await Promise.all(ids.map((id) => listed.find((each) => each.id === id) ?? documentOrNull(id)));
+    return { present: found.filter((each) => each !== null), deleted: ids.filter((_, at) => !found[at]) };
+  },
+});
+
+export function useAttached(ids: string[]) {
+  const { present = [], deleted = [] } =
+    useQuery({ ...attachedQuery(ids), placeholderData: keepPreviousData }).data ?? {};
+  return { present: present.filter(({ id }) => ids.includes(id)), deleted: deleted.filter((id) => ids.includes(id)) };
 }
 
-export function Attachments({ planning: { plan, edit, uploads } }: { planning: Planning }) {
+export function Attachments({ planning: { plan, edit, editor } }: { planning: Planning }) {
   const { intent: words, knowledge } = useWords();
   const known = useDocuments().data ?? [];
-  const attached = known.filter(({ id }) => plan.documentIds.includes(id)).toReversed();
+  const { present: attached, deleted } = useAttached(plan.documentIds);
   const others = known.filter(({ id }) => !plan.documentIds.includes(id));
   const earlier = earlierVersions(known);
   const nameOf = (id: string, fileName: string) => (earlier.has(id) ? `${fileName} · ${knowledge.earlier}` : fileName);
   const attach = (id: string) => edit(({ documentIds }) => ({ documentIds: [...new Set([...documentIds, id])] }));
-  const detach = (id: string) => edit({ documentIds: plan.documentIds.filter((each) => each !== id) });
+  const detach = (...ids: string[]) => edit({ documentIds: plan.documentIds.filter((id) => !ids.includes(id)) });
   return (
     <section aria-label={words.documents} className="space-y-2">
-      <DropZone label={words.attach} onAdded={({ id }) => attach(id)} queue={uploads} />
+      <DropZone label={words.attach} onAdded={({ id }) => attach(id)} queue={editor.uploads} />
+      {deleted.length > 0 && (
+        <Notice tone="warn">
+          <p className="mb-1.5">{words.deletedDocuments(deleted.length)}</p>
+          <Button className="text-ink" onClick={() => detach(...deleted)}>
+            {words.goOnWithout}
+          </Button>
+        </Notice>
+      )}
       <div className="flex flex-wrap gap-2 empty:hidden">
         {attached.map(({ id, fileName }) => (
           <Chip key={id} aria-label={words.detach(fileName)} onClick={() => detach(id)}>

@@ -3,7 +3,7 @@ import { type Draft, isLive } from "../api/types";
 import { draftPath } from "../app/paths";
 import { useWords } from "../i18n";
 import { buttonClass } from "../ui/Button";
-import { roundsOf } from "./plan";
+import { Clashes } from "./Clashes";
 import { Seating } from "./Seating";
 import { usePlan } from "./usePlan";
 import { Writing } from "./Writing";
@@ -11,11 +11,12 @@ import { Writing } from "./Writing";
 export function IntentStep({ draft, onMade }: { draft?: Draft; onMade: (id: string) => void }) {
   const words = useWords().intent;
   const planning = usePlan(draft, onMade);
-  const { plan, saver } = planning;
-  const saving = saver.state.use();
-  const rounds = roundsOf(draft, plan.intent);
+  const { plan, editor } = planning;
+  const lastSave = editor.saving.use();
+  const saving = planning.hasClashes ? "unsaved" : lastSave;
   return (
     <div className="mx-auto w-full max-w-3xl pb-12">
+      <Clashes editor={editor} />
       {draft && isLive(draft.status) ? (
         <div className="card mt-6 space-y-4 p-6">
           <h1 className="font-semibold text-xl">{words.underWay}</h1>
@@ -25,9 +26,9 @@ export function IntentStep({ draft, onMade }: { draft?: Draft; onMade: (id: stri
           </Link>
         </div>
       ) : plan.seating ? (
-        <Seating planning={planning} draft={draft} intake={rounds.at(-1)} />
+        <Seating planning={planning} draft={draft} />
       ) : (
-        <Writing planning={planning} rounds={rounds} />
+        <Writing planning={planning} />
       )}
       <p className={`mt-4 h-5 text-center text-xs ${saving === "unsaved" ? "text-bad" : "text-muted"}`}>
         {saving !== "clean" && words[saving]}

@@ -1,19 +1,20 @@
 import { ArrowRight } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { useEffect, useRef, useState } from "react";
 import type { Intake } from "../api/types";
 import { useWords } from "../i18n";
 import { mayTakeFocus } from "../lib/focus";
 import { isPlainEnter } from "../lib/keys";
 import { Button } from "../ui/Button";
-import { Chip } from "../ui/fields";
+import { Chip, Field, TextArea } from "../ui/fields";
+import { type Answers, answerTo, asMessage } from "./plan";
 
 interface Props {
   questions: Intake["questions"];
-  answers: Record<string, string>;
+  answers: Answers;
   busy: boolean;
-  onChange: (answers: Record<string, string>) => void;
+  onChange: (answers: Answers) => void;
   onSend: (message: string) => void;
-  onSkip: (unsent: string) => void;
+  onSkip: () => void;
 }
 
 export function Questions({ questions, answers, busy, onChange, onSend, onSkip }: Props) {
@@ -22,19 +23,19 @@ export function Questions({ questions, answers, busy, onChange, onSend, onSkip }
   useEffect(() => {
     if (mayTakeFocus()) heading.current?.focus();
   }, []);
-  const answerTo = (question: string) => (Object.hasOwn(answers, question) ? (answers[question] as string) : "");
-  const message = questions
-    .filter(({ question }) => answerTo(question).trim())
-    .map(({ question }) => `${question} ${answerTo(question).trim()}`)
-    .join("\n");
+  const message = asMessage(
+    answers,
+    questions.map(({ question }) => question),
+  );
   return (
     <section className="card animate-rise space-y-5 p-4 sm:p-5">
       <h2 ref={heading} tabIndex={-1} className="eyebrow outline-none">
         {words.questionsTitle}
       </h2>
       {questions.map(({ question, options }) => {
-        const given = answerTo(question);
-        const answer = (text: string) => onChange({ ...answers, [question]: text });
+        const { option: chosen, typed } = parts(answerTo(answers, question), options);
+        const answer = (option: string, text: string) =>
+          onChange({ ...answers, [question]: joined(option, text, options) });
         return (
           <fieldset key={question} disabled={busy} className="min-w-0">
             <legend className="mb-2 font-medium wrap-anywhere">{question}</legend>
@@ -42,19 +43,26 @@ export function Questions({ questions, answers, busy, onChange, onSend, onSkip }
               {options.map((option) => (
                 <Chip
                   key={option}
-                  aria-pressed={given === option}
-                  onClick={() => answer(given === option ? "" : option)}
+                  aria-pressed={chosen === option}
+                  onClick={() => answer(chosen === option ? "" : option, typed)}
                 >
                   {option}
                 </Chip>
               ))}
-              <OwnAnswer options={options} given={given} onChange={answer} onEnter={() => onSend(message)} />
+              <input
+                aria-label={words.ownAnswer}
+                placeholder={words.ownAnswer}
+                value={typed}
+                onChange={({ target }) => answer(chosen, target.value)}
+                onKeyDown={(event) => isPlainEnter(event) && onSend(message)}
+                className="field h-9 w-48 flex-auto rounded-full px-3.5 sm:text-sm"
+              />
             </div>
           </fieldset>
         );
       })}
       <div className="flex flex-wrap justify-end gap-2">
-        <Button look="quiet" onClick={() => onSkip(message)}>
+        <Button look="quiet" onClick={onSkip}>
           {words.skip}
         </Button>
         <Button look="primary" icon={ArrowRight} busy={busy} disabled={!message} onClick={() => onSend(message)}>
@@ -65,28 +73,50 @@ export function Questions({ questions, answers, busy, onChange, onSend, onSkip }
   );
 }
 
-interface OwnAnswerProps {
-  options: string[];
-  given: string;
-  onChange: (text: string) => void;
-  onEnter: () => void;
+/** An answer is an option, the user's own words, or the option with those on the next line. */
+function parts(answer: string, options: string[]) {
+  const option = options.find((each) => answer === each || answer.startsWith(`${each}\n`)) ?? "";
+  return { option, typed: answer.slice(option.length).replace(/^\n/, "") };
 }
 
-function OwnAnswer({ options, given, onChange, onEnter }: OwnAnswerProps) {
-  const { ownAnswer } = useWords().intent;
-  // Typing "Yes, but" passes through the option "Yes", which must not empty the box.
-  const typed = useRef("");
+/** Typing "Yes, but" passes through the option "Yes", which must not choose it and empty the box. */
+function joined(option: string, typed: string, options: string[]): string {
+  return typed && (option || options.includes(typed)) ? `${option}\n${typed}` : option || typed;
+}
+
+/** Answers to questions that are no longer open. They reach the table, so they can be corrected or emptied. */
+export function EarlierAnswers({
+  open,
+  answers,
+  busy,
+  onChange,
+}: Pick<Props, "answers" | "busy" | "onChange"> & { open: Intake["questions"] }) {
+  const words = useWords().intent;
+  const [edited, setEdited] = useState<string>(); // Its box stays while it is empty.
+  const earlier = Object.entries(answers).filter(
+    ([question, answer]) => (answer || question === edited) && !open.some((each) => each.question === question),
+  );
+  if (!earlier.length) return null;
   return (
-    <input
-      aria-label={ownAnswer}
-      placeholder={ownAnswer}
-      value={options.includes(given) && typed.current !== given ? "" : given}
-      onChange={({ target }) => {
-        typed.current = target.value;
-        onChange(target.value);
-      }}
-      onKeyDown={(event) => isPlainEnter(event) && onEnter()}
-      className="field h-9 w-48 flex-auto rounded-full px-3.5 sm:text-sm"
-    />
+    <section className="card space-y-3 p-4 sm:p-5">
+      <h2 className="eyebrow">{words.answersTitle}</h2>
+      {earlier.map(([question, answer]) => (
+        <Field key={question} label={question || words.added}>
+          {(control) => (
+            <TextArea
+              {...control}
+              rows={1}
+              readOnly={busy}
+              value={answer}
+              onChange={(text) => {
+                setEdited(question);
+                onChange({ ...answers, [question]: text });
+              }}
+              className="field max-h-40"
+            />
+          )}
+        </Field>
+      ))}
+    </section>
   );
 }

@@ -4,8 +4,9 @@ import { useEffect, useRef } from "react";
 import { useLocation } from "wouter";
 import { api, ok } from "../api/client";
 import { joinRunningJob } from "../api/jobActions";
+import { insisting } from "../api/once";
 import { refresh, useBench, useChains, useModels } from "../api/queries";
-import { SHOWN_INLINE } from "../api/queryClient";
+import { queryClient, SHOWN_INLINE } from "../api/queryClient";
 import type { Draft, Intake } from "../api/types";
 import { draftPath } from "../app/paths";
 import { useWords } from "../i18n";
@@ -14,20 +15,22 @@ import { ModelSelect } from "../seats/ModelSelect";
 import { SmallModelNotice } from "../seats/SmallModelNotice";
 import { SpeakingOrder } from "../seats/SpeakingOrder";
 import { Button } from "../ui/Button";
-import { Chip, Field, isSendable, LengthWarning, Segmented, TextArea } from "../ui/fields";
+import { Chip, isSendable, Segmented } from "../ui/fields";
 import { ErrorNotice, Notice } from "../ui/Notice";
-import { Attachments, useAttachedIds } from "./Attachments";
+import { Attachments, attachedQuery, useAttached } from "./Attachments";
+import { Brief } from "./Brief";
 import { budgetOf } from "./plan";
 import { SeatGrid } from "./SeatGrid";
 import { Terms } from "./Terms";
 import type { Planning } from "./usePlan";
 
 /** The second half of Step 1: who sits at the table, in what order, and on which model. */
-export function Seating({ planning, draft, intake }: { planning: Planning; draft?: Draft; intake?: Intake }) {
+export function Seating({ planning, draft }: { planning: Planning; draft?: Draft }) {
   const words = useWords().intent;
   const { plan, edit } = planning;
   const usual = useModels().data?.[0];
   const brief = plan.brief ?? plan.intent;
+  const isUploading = planning.editor.uploads.waiting.use().length > 0; // A talk that began now would lack the file.
   const start = useStart(planning, draft);
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
@@ -44,24 +47,26 @@ export function Seating({ planning, draft, intake }: { planning: Planning; draft
           {words.back}
         </Button>
       </div>
-      <Field label={words.brief} hint={plan.brief === null ? undefined : words.restated}>
-        {(control) => (
-          <TextArea
-            {...control}
-            rows={2}
-            value={brief}
-            onChange={(text) => edit(plan.brief === null ? { intent: text } : { brief: text })}
-            className="field max-h-[40vh] rounded-xl p-3.5"
-          />
-        )}
-      </Field>
-      <LengthWarning text={brief} />
+      <Brief planning={planning} />
+      {draft?.forkedFrom?.message && (
+        <Notice>
+          {words.supposition}
+          <p className="mt-1 max-h-48 overflow-y-auto whitespace-pre-wrap text-ink">{draft.forkedFrom.message}</p>
+        </Notice>
+      )}
       <Attachments planning={planning} />
-      <Seats planning={planning} intake={intake} />
+      <Seats planning={planning} intake={planning.rounds.at(-1)} />
       <Terms planning={planning} />
       <SmallModelNotice model={plan.model} />
       <div className="sticky bottom-0 z-20 -mx-4 space-y-2 border-t bg-paper px-4 py-3">
         <ErrorNotice error={start.error} />
+        {planning.hasClashes ? (
+          <Notice tone="warn">{words.chooseFirst}</Notice>
+        ) : start.heldBack ? (
+          <Notice tone="warn">{words.heldBack[start.heldBack]}</Notice>
+        ) : (
+          planning.hasNews && <Notice>{words.caughtUp}</Notice>
+        )}
         {draft?.jobId && <p className="text-[13px] text-muted">{words.replaces}</p>}
         <div className="flex items-center justify-between gap-3">
           <div className="flex min-w-0 items-center gap-2 text-muted text-sm">
@@ -81,8 +86,8 @@ export function Seating({ planning, draft, intake }: { planning: Planning; draft
             look="primary"
             icon={Play}
             busy={start.isPending}
-            disabled={!isSendable(brief) || planning.isUploading || budgetOf(plan) === undefined}
-            onClick={() => start.mutate()}
+            disabled={!isSendable(brief) || isUploading || planning.hasClashes || budgetOf(plan) === undefined}
+            onClick={start.go}
           >
             {draft?.jobId ? words.startAgain : words.start}
           </Button>
@@ -95,7 +100,7 @@ export function Seating({ planning, draft, intake }: { planning: Planning; draft
 function Seats({ planning: { plan, edit }, intake }: { planning: Planning; intake?: Intake }) {
   const words = useWords().intent;
   const chains = useChains().data ?? [];
-  const onChange = (seats: string[]) => edit({ seats });
+  const onChange = (seats: string[]) => edit({ seats, seatsChosen: true });
   return (
     <section className="space-y-3">
       <div className="flex flex-wrap items-end justify-between gap-x-4 gap-y-2">
@@ -136,9 +141,11 @@ function Seats({ planning: { plan, edit }, intake }: { planning: Planning; intak
   );
 }
 
-function useStart({ plan, saver }: Planning, draft: Draft | undefined) {
+/** It starts only what this page has shown: if the draft turns out to have changed, the user sees that first. */
+function useStart({ plan, editor }: Planning, draft: Draft | undefined) {
   const [, navigate] = useLocation();
   const bench = useBench();
+  const { deleted } = useAttached(plan.documentIds);
   const stored = useChains().data?.find((chain) => `${chain.seats}` === `${plan.seats}`);
   // The grid cannot show a seat that has been deleted, so the user could not take it off.
   const shown = plan.seats.filter((id) => !bench.length || bench.some((agent) => agent.id === id));
@@ -146,19 +153,29 @@ function useStart({ plan, saver }: Planning, draft: Draft | undefined) {
     plan.mode === "chain"
       ? { chain: { id: stored?.id, title: stored?.title, seats: plan.seats } }
       : { selectedAgents: [...new Set(shown)], blindOpening: plan.blindOpening };
-  const terms = { documentIds: useAttachedIds(plan), budget: budgetOf(plan), model: plan.model };
-  return useMutation({
-    async mutationFn() {
-      const draftId = await saver.saveNow();
-      const intent = plan.brief ?? plan.intent;
-      const body = { ...seating, ...terms, intent, draftId, orchestrationMode: plan.mode, attended: true };
-      // Every tab that shows this state of the draft has the same key, and so starts the same job.
-      const header = { "idempotency-key": `${draftId}:${draft?.jobId ?? "first"}` };
-      await ok(api.POST("/api/roundtable-jobs", { body, params: { header } })).catch(joinRunningJob);
+  const documentIds = plan.documentIds.filter((id) => !deleted.includes(id));
+  const terms = { documentIds, budget: budgetOf(plan), model: plan.model, orchestrationMode: plan.mode };
+  const order = { ...seating, ...terms, intent: plan.brief ?? plan.intent, attended: true };
+  const mutation = useMutation({
+    async mutationFn(seen: { order: typeof order; jobId: string | null; news: number; documentIds: string[] }) {
+      const attached = await queryClient.fetchQuery(attachedQuery(seen.documentIds));
+      const { id: draftId, jobId } = await editor.catchUp();
+      if (editor.hasClashes || editor.news.get() !== seen.news) return "changed" as const;
+      if (attached.deleted.some((id) => seen.order.documentIds.includes(id))) return "documentDeleted" as const;
+      if (!jobId || jobId === seen.jobId) {
+        // Every tab that shows this state of the draft has the same key, and so starts the same job.
+        const params = { header: { "idempotency-key": `${draftId}:${jobId ?? "first"}` } };
+        const body = { ...seen.order, draftId };
+        await insisting(() => ok(api.POST("/api/roundtable-jobs", { body, params }))).catch(joinRunningJob);
+      }
       await refresh("draft");
       navigate(draftPath(draftId, 2));
       void refresh("drafts");
+      return null;
     },
     meta: SHOWN_INLINE,
   });
+  const go = () =>
+    mutation.mutate({ order, jobId: draft?.jobId ?? null, news: editor.news.get(), documentIds: plan.documentIds });
+  return { go, isPending: mutation.isPending, error: mutation.error, heldBack: mutation.data };
 }

@@ -1,61 +1,43 @@
-import { useMutation } from "@tanstack/react-query";
 import { ArrowRight } from "lucide-react";
 import { useEffect } from "react";
-import { api, ofDraft, ok } from "../api/client";
-import { refresh, useRecentDrafts } from "../api/queries";
-import { SHOWN_INLINE } from "../api/queryClient";
-import type { Intake } from "../api/types";
+import { useRecentDrafts } from "../api/queries";
 import { useWords } from "../i18n";
 import { mayTakeFocus } from "../lib/focus";
 import { Button } from "../ui/Button";
 import { isSendable, LengthWarning, TextArea } from "../ui/fields";
-import { ErrorNotice } from "../ui/Notice";
+import { ErrorNotice, Notice } from "../ui/Notice";
 import { Attachments } from "./Attachments";
-import type { Round } from "./plan";
-import { Questions } from "./Questions";
+import { type Answers, isRead, toSeats } from "./plan";
+import { EarlierAnswers, Questions } from "./Questions";
 import { chosenSample, Samples } from "./Samples";
+import { useIntake } from "./useIntake";
 import type { Planning } from "./usePlan";
 
 /** The first half of Step 1: the user's own words, and the intake's questions about them. */
-export function Writing({ planning, rounds }: { planning: Planning; rounds: Round[] }) {
-  const { plan, edit, saver } = planning;
+export function Writing({ planning }: { planning: Planning }) {
+  const { plan, rounds, edit } = planning;
   const words = useWords().intent;
   const isHistoryEmpty = useRecentDrafts().data?.length === 0;
+  const intake = useIntake(planning);
   const last = rounds.at(-1);
-  const isAsking = Boolean(last?.questions.length);
+  const open = last?.questions ?? [];
+  const isUpToDate = isRead(plan, rounds);
+  const isAsking = open.length > 0;
+  const maySend = isSendable(plan.intent) && !planning.hasClashes;
 
-  function toSeats(brief: string | null, from?: Intake) {
-    const seats = from?.recommendedAgents.length ? from.recommendedAgents : plan.seats;
-    edit({ seating: true, brief: brief === plan.intent.trim() ? null : brief, seats, answers: {} });
-  }
-  const intake = useMutation({
-    async mutationFn(body: { message: string; restart: boolean }) {
-      const request = { ...ofDraft(await saver.saveNow()), body: { ...body, model: plan.model } };
-      const answer = await ok(api.POST("/api/roundtable-drafts/{draft_id}/intake", request));
-      await refresh("draft");
-      return answer;
-    },
-    meta: SHOWN_INLINE,
-  });
-  function send(message: string, restart: boolean) {
-    if (intake.isPending || !isSendable(message)) return;
-    intake.mutate({ message, restart }, { onSuccess: (answer) => answer.ready && toSeats(answer.intent, answer) });
-  }
+  const skip = () => edit((now) => toSeats(now, rounds));
+  const answer = (answers: Answers) => edit({ answers });
   function goOn() {
-    if (last?.ready && !last.fallback) toSeats(last.intent, last);
-    else if (!isAsking) send(plan.intent, true);
-  }
-  /** Answers that were given, sent or not, still reach the table. */
-  function skip(unsent = "") {
-    const soFar = rounds.length > 1 && last ? last.intent : plan.intent.trim();
-    toSeats([soFar, unsent].filter(Boolean).join("\n\n"), last);
+    if (!maySend || intake.isPending) return;
+    if (!isUpToDate || last?.fallback) intake.send(null);
+    else if (!isAsking) skip();
   }
 
   const sample = chosenSample.use();
   useEffect(() => {
     if (!sample) return;
     chosenSample.set(null);
-    edit({ intent: sample });
+    edit(({ intent }) => ({ intent: intent.includes(sample) ? intent : `${intent}\n\n${sample}`.trim() }));
   }, [sample, edit]);
 
   return (
@@ -72,20 +54,22 @@ export function Writing({ planning, rounds }: { planning: Planning; rounds: Roun
           placeholder={words.placeholder}
           readOnly={intake.isPending}
           value={plan.intent}
-          onChange={(intent) => edit({ intent, brief: null })}
+          onChange={(intent) => edit({ intent })}
           onEnter={goOn}
           className="max-h-[50vh] w-full rounded-2xl p-4 text-base outline-none sm:p-5"
         />
-        {!isAsking && (
+        {!(isAsking && isUpToDate) && (
           <div className="flex flex-wrap justify-end gap-2 px-3 pb-3">
-            <Button look="quiet" disabled={!isSendable(plan.intent)} onClick={() => skip()}>
-              {words.skip}
-            </Button>
+            {!isAsking && (
+              <Button look="quiet" disabled={!isSendable(plan.intent)} onClick={skip}>
+                {words.skip}
+              </Button>
+            )}
             <Button
-              look="primary"
+              look={isAsking ? "plain" : "primary"}
               icon={ArrowRight}
               busy={intake.isPending}
-              disabled={!isSendable(plan.intent)}
+              disabled={!maySend}
               onClick={goOn}
             >
               {intake.isPending ? words.reading : words.next}
@@ -94,14 +78,16 @@ export function Writing({ planning, rounds }: { planning: Planning; rounds: Roun
         )}
       </div>
       <LengthWarning text={plan.intent} />
-      {last && isAsking && (
+      {planning.hasNews && !planning.hasClashes && <Notice>{words.caughtUp}</Notice>}
+      <EarlierAnswers open={open} answers={plan.answers} busy={intake.isPending} onChange={answer} />
+      {isAsking && (
         <Questions
           key={rounds.length}
-          questions={last.questions}
+          questions={open}
           answers={plan.answers}
           busy={intake.isPending}
-          onChange={(answers) => edit({ answers })}
-          onSend={(message) => send(message, false)}
+          onChange={answer}
+          onSend={(message) => maySend && isSendable(message) && intake.send(isUpToDate ? message : null)}
           onSkip={skip}
         />
       )}

@@ -1,57 +1,41 @@
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useState } from "react";
 import type { Draft } from "../api/types";
-import { UploadQueue } from "../knowledge/UploadQueue";
-import { DraftSaver } from "./DraftSaver";
-import { type Plan, planOf } from "./plan";
+import { DraftEditor } from "./DraftEditor";
+import { type Plan, type Round, roundsOf } from "./plan";
 
 export interface Planning {
   plan: Plan;
-  edit: (change: Partial<Plan> | ((plan: Plan) => Partial<Plan>)) => void;
-  uploads: UploadQueue;
-  /** A talk that began now would lack the file. */
-  isUploading: boolean;
-  saver: DraftSaver;
+  rounds: Round[];
+  edit: DraftEditor["edit"];
+  editor: DraftEditor;
+  /** Nothing may be sent to a model while it is open which text is meant. */
+  hasClashes: boolean;
+  /** Another window's changes have come in since this page opened. */
+  hasNews: boolean;
 }
 
 export function usePlan(draft: Draft | undefined, onMade: (id: string) => void): Planning {
-  const [plan, setPlan] = useState(() => planOf(draft));
-  const [saver] = useState(() => new DraftSaver(draft?.id));
-  const [uploads] = useState(() => new UploadQueue());
-  const isUploading = uploads.waiting.use().length > 0;
-  const latest = useRef(plan);
-
-  // What another tab has saved is taken up, unless there are edits here that it would undo.
-  const stored = JSON.stringify(planOf(draft));
-  useEffect(() => {
-    if (saver.isBehind || stored === JSON.stringify(latest.current)) return;
-    latest.current = JSON.parse(stored);
-    setPlan(latest.current);
-  }, [stored, saver]);
+  const [editor] = useState(() => DraftEditor.of(draft));
+  const { plan, clashes } = editor.editing.use();
+  const news = editor.news.use();
+  const [oldNews] = useState(news);
 
   useEffect(() => {
-    saver.onMade = onMade;
+    if (draft) editor.takeUp(draft);
+  }, [editor, draft]);
+
+  useEffect(() => {
+    editor.onMade = onMade;
     return () => {
-      saver.onMade = undefined;
+      editor.onMade = undefined;
     };
-  }, [saver, onMade]);
+  }, [editor, onMade]);
 
   useEffect(() => {
-    const save = () => saver.saveQuietly();
-    const warnIfUnsaved = (event: Event) => saver.state.get() === "unsaved" && event.preventDefault();
-    const leaving = new AbortController();
-    document.addEventListener("visibilitychange", save, leaving);
-    addEventListener("pagehide", save, leaving);
-    addEventListener("beforeunload", warnIfUnsaved, leaving);
-    return () => {
-      leaving.abort();
-      save();
-    };
-  }, [saver]);
+    editor.saveQuietly();
+    return () => editor.saveQuietly();
+  }, [editor]);
 
-  const edit: Planning["edit"] = (change) => {
-    latest.current = { ...latest.current, ...(typeof change === "function" ? change(latest.current) : change) };
-    setPlan(latest.current);
-    saver.saveSoon(latest.current);
-  };
-  return { plan, edit, saver, uploads, isUploading };
+  const rounds = roundsOf(draft);
+  return { plan, rounds, edit: editor.edit, editor, hasClashes: clashes.length > 0, hasNews: news > oldNews };
 }

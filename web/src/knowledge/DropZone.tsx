@@ -7,7 +7,7 @@ import { Spinner } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import type { UploadQueue } from "./UploadQueue";
 
-const TONES = { refused: "bad", hasNamesake: "warn", alreadyThere: "plain" } as const;
+const TONES = { refused: "bad", hasNamesake: "warn", interrupted: "warn", alreadyThere: "plain" } as const;
 
 interface Props {
   label: string;
@@ -21,12 +21,7 @@ export function DropZone({ label, queue, onAdded }: Props) {
   const [isOver, setOver] = useState(false);
   const [reading, ...behind] = queue.waiting.use();
   const remarks = queue.remarks.use();
-  useEffect(() => {
-    queue.isShown = true;
-    return () => {
-      queue.isShown = false;
-    };
-  }, [queue]);
+  useEffect(() => queue.show(), [queue]);
 
   const add = (files: FileList | null) => queue.add([...(files ?? [])], onAdded);
   function drag(event: DragEvent) {

@@ -4,7 +4,6 @@ import { useDeferredValue, useState } from "react";
 import { api, ok } from "../api/client";
 import { refresh, useDocuments } from "../api/queries";
 import type { KnownDocument } from "../api/types";
-import { documentUrl } from "../app/paths";
 import { usePageTitle } from "../app/title";
 import { useWords } from "../i18n";
 import { ago, fileSize } from "../lib/format";
@@ -13,6 +12,7 @@ import { placeOf } from "../sources/SourceDialog";
 import { IconButton, iconButtonClass } from "../ui/Button";
 import { ConfirmDelete } from "../ui/ConfirmDelete";
 import { Awaited, Badge } from "../ui/Notice";
+import { DownloadLink } from "./DownloadLink";
 import { DropZone } from "./DropZone";
 import { UploadQueue } from "./UploadQueue";
 import { earlierVersions } from "./versions";
@@ -99,14 +99,13 @@ function Documents({ documents }: { documents: KnownDocument[] }) {
             ].join(" · ")}
             actions={
               <>
-                <a
-                  href={documentUrl(each.id)}
-                  download
+                <DownloadLink
+                  documentId={each.id}
                   aria-label={knowledge.downloadOf(each.fileName)}
                   className={iconButtonClass()}
                 >
                   <Download size={17} />
-                </a>
+                </DownloadLink>
                 <IconButton icon={Trash2} label={common.deleteOf(each.fileName)} onClick={() => setDoomed(each)} />
               </>
             }

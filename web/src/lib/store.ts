@@ -33,6 +33,7 @@ export function keptInTab(name: string): Store<string> {
   const key = `roundtable.${name}`;
   const store = createStore(whereStorageIsAllowed(() => sessionStorage.getItem(key)) ?? "");
   store.subscribe(() => whereStorageIsAllowed(() => sessionStorage.setItem(key, store.get())));
+  onForgetTyped(() => store.set(""));
   return store;
 }
 
@@ -43,12 +44,33 @@ export function useKeptText(name: string) {
   useEffect(() => {
     whereStorageIsAllowed(() => (text ? sessionStorage.setItem(key, text) : sessionStorage.removeItem(key)));
   }, [key, text]);
+  useEffect(() => onForgetTyped(() => setText("")), []);
   const forget = () => whereStorageIsAllowed(() => sessionStorage.removeItem(key));
   return { text, setText, forget };
 }
 
+/** Anything typed that is more than one text, and must outlast a reload of this tab. */
+export function keptValue<T>(name: string) {
+  const key = `roundtable.${name}`;
+  return {
+    get: () => whereStorageIsAllowed((): T | null => JSON.parse(sessionStorage.getItem(key) ?? "null")) ?? undefined,
+    set(value: T) {
+      // If the new one does not fit, the old one must not come back in its place.
+      whereStorageIsAllowed(() => sessionStorage.removeItem(key));
+      whereStorageIsAllowed(() => sessionStorage.setItem(key, JSON.stringify(value)));
+    },
+    forget: () => whereStorageIsAllowed(() => sessionStorage.removeItem(key)),
+  };
+}
+
+const forgettings = createStore(0);
+
+/** For whatever holds typed text in memory. */
+export const onForgetTyped = forgettings.subscribe;
+
 /** All that was typed in this tab and not sent. */
 export function forgetTyped() {
+  forgettings.set(forgettings.get() + 1);
   whereStorageIsAllowed(() => sessionStorage.clear());
 }
 

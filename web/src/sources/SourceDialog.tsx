@@ -1,11 +1,14 @@
+import { useQuery } from "@tanstack/react-query";
 import { Download, ExternalLink } from "lucide-react";
+import { documentOrNull } from "../api/queries";
 import type { Source } from "../api/types";
-import { documentUrl } from "../app/paths";
 import { useWords } from "../i18n";
 import type { Words } from "../i18n/words";
+import { DownloadLink } from "../knowledge/DownloadLink";
 import { createStore } from "../lib/store";
 import { buttonClass } from "../ui/Button";
 import { Dialog, DialogFooter } from "../ui/Dialog";
+import { Notice } from "../ui/Notice";
 
 const opened = createStore<Source | null>(null);
 
@@ -27,12 +30,7 @@ export function OpenSourceDialog() {
         {source.passage}
       </blockquote>
       <DialogFooter>
-        {source.documentId && (
-          <a href={documentUrl(source.documentId)} download className={buttonClass()}>
-            <Download size={16} />
-            {words.download}
-          </a>
-        )}
+        {source.documentId && <Original documentId={source.documentId} />}
         {url && (
           <a href={url} target="_blank" rel="noopener noreferrer" className={buttonClass()}>
             <ExternalLink size={16} />
@@ -41,5 +39,17 @@ export function OpenSourceDialog() {
         )}
       </DialogFooter>
     </Dialog>
+  );
+}
+
+function Original({ documentId }: { documentId: string }) {
+  const words = useWords().sources;
+  const found = useQuery({ queryKey: ["documents", "one", documentId], queryFn: () => documentOrNull(documentId) });
+  if (found.data === null) return <Notice>{words.deleted}</Notice>;
+  return (
+    <DownloadLink documentId={documentId} className={buttonClass()}>
+      <Download size={16} />
+      {words.download}
+    </DownloadLink>
   );
 }
