@@ -106,4 +106,5 @@ def test_a_deleted_document_says_so_wherever_it_was_offered(visit, api, provider
     planning.button("开始讨论").click()
     expect(planning.text("尚未开始")).to_be_visible()
     expect(planning.text("1 份文档已从知识库中删除")).to_be_visible()
+    provider.script = Meeting()
     assert api.job(planning.start(api))["documentIds"] == []

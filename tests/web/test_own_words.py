@@ -41,11 +41,12 @@ def saved(app, api):
 
 def lose_replies(app, method, path, count=1):
     """The service gets these requests, and the page gets no reply. Gives the list of those lost so far."""
-    lost = []
+    lost, left = [], list(range(count))
 
     def handle(route):
-        if route.request.method != method or len(lost) >= count:
+        if route.request.method != method or not left:
             return route.fallback()
+        left.pop()
         lost.append(route.fetch().status)
         return route.abort()
 
@@ -189,7 +190,7 @@ def test_a_reload_during_the_intake_joins_the_call(visit, api, provider):
     provider.script = meeting_where("intake", Say(json.dumps(READY), hold=release))
     app = visit()
     app.type_and_send(INTENT, an_intent())
-    until(lambda: provider.calls, "the intake's call")
+    until(lambda: app.button("正在梳理你的意图…").is_visible() and provider.calls, "the intake's call")
 
     with app.page.expect_request(re.compile("/intake$")):
         reload(app)
