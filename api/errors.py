@@ -25,6 +25,14 @@ _STATUSES: dict[type[Exception], int] = {
     errors.Unavailable: 503,
 }
 _FAULTS_SHOWN = 3
+_PATTERNS = {
+    r"^[\w-]{1,64}$": "must be 1 to 64 letters, digits, `-` or `_`",
+    r"^[A-Za-z0-9_][A-Za-z0-9_.:@-]{0,127}$": (
+        "must be 1 to 128 ASCII letters, digits or any of `_.:@-`, and begin with a letter, a digit or `_`"
+    ),
+    r"^[^\x00]*$": "cannot hold a NUL character",
+}
+_ANY_PATTERN = "is not written in the form that it needs"
 
 
 class Problem(Record):
@@ -64,6 +72,8 @@ def _in_words(fault: dict[str, Any]) -> str:
     if isinstance(fault.get("input"), bytes):
         return "The body must be JSON, sent with Content-Type: application/json"
     where = ".".join(str(part)[:60] for part in fault["loc"][1:]) or fault["loc"][0]
+    if fault["type"] == "string_pattern_mismatch":
+        return f"{where}: {_PATTERNS.get(fault['ctx']['pattern'], _ANY_PATTERN)}"
     is_blank = fault["type"] == "string_too_short"
     return f"{where}: {'must not be empty' if is_blank else fault['msg']}"
 

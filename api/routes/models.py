@@ -12,7 +12,7 @@ from roundtable.config import load_config
 from roundtable.errands import ModelTestErrand, ModelTestResult
 from roundtable.models import editing
 from roundtable.models.catalog import load_catalog
-from roundtable.models.editing import Label, ModelFields
+from roundtable.models.fields import LitellmName, ModelFields, ModelName
 from roundtable.record import Record
 from roundtable.settings import Settings
 from roundtable.talk.seating import Name
@@ -34,8 +34,8 @@ class ModelView(Record):
 
 
 class NewModel(ModelFields):
-    name: Label
-    model: Label
+    name: ModelName
+    model: LitellmName
 
 
 class ModelChoice(Record):

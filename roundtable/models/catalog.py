@@ -9,6 +9,7 @@ from roundtable.errors import InvalidInput
 from roundtable.language import Language
 from roundtable.models import local
 from roundtable.models.calls import PermanentFault
+from roundtable.models.providers import is_same_address
 from roundtable.settings import Settings
 
 LOCAL_NAME = "local"
@@ -79,7 +80,8 @@ class Catalog:
         if job_model and not self.has(job_model):
             raise PermanentFault(
                 f"The model {job_model!r} is no longer configured. "
-                f"Put it back in config.yaml, or retry with one of: {self._names()}."
+                f"Put it back in config.yaml, or retry with one of: {self._names()}.",
+                "model_unknown",
             )
         return self.get(job_model) if job_model else self.default
 
@@ -131,6 +133,8 @@ def _default(settings: Settings, configured: dict[str, ModelSpec]) -> ModelSpec:
     # Values pasted into a shell or a Windows .env file often end in a space or a carriage return.
     key = settings.api_key and SecretStr(settings.api_key.get_secret_value().strip())
     base = settings.api_base and settings.api_base.strip()
+    if base and spec.api_base and not is_same_address(base, spec.api_base):
+        return spec  # The key is for the other address.
     return replace(spec, api_key=spec.api_key or key, api_base=spec.api_base or base)
 
 

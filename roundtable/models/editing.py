@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import Annotated, Any
+from typing import Any
 
 from filelock import FileLock
-from pydantic import Field, StringConstraints
-from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
@@ -16,24 +14,9 @@ from roundtable.config import spellings_of
 from roundtable.errors import ConfigError, Conflict, InvalidInput, NotFound
 from roundtable.files import read_text
 from roundtable.models.catalog import ModelSpec, load_catalog
-from roundtable.record import Record
+from roundtable.models.fields import ModelFields
 from roundtable.settings import Settings
-
-# None may begin with `$`, which would read the server's environment, and send what it found to any address.
-_Key = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000, pattern=r"^[!-#%-~][!-~]*$")]
-_Address = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000, pattern=r"^https?://[!-~]+$")]
-Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200, pattern=r"^\w[\w ./:@+-]*$")]
-
-
-class ModelFields(Record):
-    """A field left out stays as it is, and null clears it."""
-
-    model: Label | None = Field(default=None, description="LiteLLM's name for it, such as deepseek/deepseek-v4-pro.")
-    api_key: _Key | None = None
-    api_base: _Address | None = None
-    max_tokens: int | None = Field(default=None, ge=1, le=10**8)
-    context_window: int | None = Field(default=None, ge=1000, le=10**8)
-    default: bool = Field(default=False, description="Make it the default, by putting it first.")
+from roundtable.yaml_editing import dumped, round_trip
 
 
 def add_model(settings: Settings, name: str, fields: ModelFields) -> None:
@@ -49,8 +32,7 @@ def change_model(settings: Settings, name: str, fields: ModelFields) -> None:
         index, spec = _index(settings, models, name), load_catalog(settings).get(name)
         # A value that is sent back as it was shown may stand in the file as `$NAME`.
         changes = {key: new for key, new in _changes(fields).items() if key == "api_key" or new != getattr(spec, key)}
-        if spec.api_key and "api_key" not in changes and _sends_elsewhere(spec, changes):
-            raise InvalidInput("Give the key again when you change the provider or the address.", code="key_needed")
+        _guard_key(settings, spec, models[index], changes)
         if "model" in changes:
             models[index].pop("use", None)  # The new name tells the provider itself.
         _apply(settings, models, index, changes, make_default=fields.default)
@@ -66,8 +48,17 @@ def _changes(fields: ModelFields) -> dict[str, Any]:
     return {key: value for key, value in changes.items() if value is not None or key != "model"}
 
 
-def _sends_elsewhere(spec: ModelSpec, changes: dict[str, Any]) -> bool:
-    return "api_base" in changes or changes.get("model", spec.model).split("/")[0] != spec.model.split("/")[0]
+def _guard_key(settings: Settings, spec: ModelSpec, entry: Any, changes: dict[str, Any]) -> None:
+    """Whoever cannot read a key must not be able to send it somewhere new."""
+    is_moved = "api_base" in changes or changes.get("model", spec.model).split("/")[0] != spec.model.split("/")[0]
+    has_key = spec.api_key or any(entry.get(key) for key in spellings_of("api_key"))  # Its variable may be set later.
+    if is_moved and has_key and "api_key" not in changes:
+        raise InvalidInput("Give the key again when you change the provider or the address.", code="key_needed")
+    is_cleared = "api_key" in changes and changes["api_key"] is None
+    if is_cleared and settings.api_key and (settings.model or "").strip() == spec.name:
+        raise InvalidInput(
+            "Without a key of its own, this model would be sent ROUNDTABLE_API_KEY. Give it one.", code="key_needed"
+        )
 
 
 def _apply(settings: Settings, models: list[Any], index: int, changes: dict[str, Any], *, make_default: bool) -> None:
@@ -97,9 +88,7 @@ def _index(settings: Settings, models: list[Any], name: str) -> int:
 
 @contextmanager
 def _models(settings: Settings) -> Iterator[list[Any]]:
-    path, yaml = settings.config_file.resolve(), YAML()
-    yaml.preserve_quotes, yaml.width = True, 4096
-    yaml.indent(mapping=2, sequence=4, offset=2)
+    path, yaml = settings.config_file.resolve(), round_trip()
     try:
         with FileLock(path.with_name(f".{path.name}.lock")):
             load_catalog(settings)  # A broken file is told by its line, and left alone.
@@ -107,15 +96,15 @@ def _models(settings: Settings) -> Iterator[list[Any]]:
             document = yaml.load(text) or yaml.load(f"{text}\nmodels:\n".lstrip())  # It may hold comments alone.
             document["models"] = document.get("models") or []
             yield document["models"]
-            _save(yaml, document, path)
+            _save(dumped(document, text), path)
     except OSError as error:
         raise ConfigError(f"{path} cannot be changed: {error.strerror}.") from None
     except YAMLError as error:  # Its message quotes the file, keys included.
         raise ConfigError(f"{path} cannot be changed from here ({type(error).__name__}). Edit it by hand.") from None
 
 
-def _save(yaml: YAML, document: Any, path: Path) -> None:
+def _save(text: str, path: Path) -> None:
     """A temporary file is its owner's alone, as a file of keys should be."""
     with NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, prefix=".config-", delete=False) as staged:
-        yaml.dump(document, staged)
+        staged.write(text)
     Path(staged.name).replace(path)

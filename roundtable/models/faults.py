@@ -68,6 +68,11 @@ def fault_of(spec: ModelSpec, failure: Failure, *, streaming: bool) -> ModelErro
         return PassingFault(
             f"{model} could not be reached. Check the network and {_BASE_SETTING}.", "model_unreachable"
         )
+    if 300 <= status < 400:
+        return PermanentFault(
+            f"The address of the model {spec.name} redirects to another (HTTP {status}). Correct {_BASE_SETTING}.",
+            "model_unreachable",
+        )
     if status == 402 or (status < 500 and _NO_CREDIT.search(failure.text)):
         return PermanentFault(
             f"{model} has no credit left (HTTP {status}). Top up, or use another model.", "model_credit"
@@ -87,6 +92,18 @@ def timed_out(spec: ModelSpec, seconds: float) -> ModelError:
 
 def missing_key(spec: ModelSpec, variable: str) -> ModelError:
     return PermanentFault(f"The model {spec.name} has no API key. Set {variable}, {_KEY_SETTING}.", "model_key")
+
+
+def missing_address(spec: ModelSpec) -> ModelError:
+    return PermanentFault(f"The model {spec.name} has no address. Set {_BASE_SETTING}.", "model_unreachable")
+
+
+def foreign_address(spec: ModelSpec, variable: str) -> ModelError:
+    return PermanentFault(
+        f"The model {spec.name} signs in with this machine's account, and its address is not its provider's. "
+        f"If you trust that address, set {variable} to it.",
+        "model_key",
+    )
 
 
 def unknown_provider(spec: ModelSpec) -> ModelError:

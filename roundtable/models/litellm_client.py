@@ -8,14 +8,14 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
 from copy import deepcopy
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import quote
 
 import httpx
 from pydantic import SecretStr
 
-from roundtable.models import faults, local, pacing
+from roundtable.models import faults, local, pacing, providers
 from roundtable.models.assembly import Assembly
 from roundtable.models.cache_marks import marked_messages
 from roundtable.models.calls import Caller, Json, ModelError, OnText, PermanentFault, Prompt, Reply, Usage
@@ -23,6 +23,7 @@ from roundtable.models.catalog import ModelSpec
 from roundtable.models.chunks import Chunk, Counts, event_data
 from roundtable.models.prices import price_of
 from roundtable.models.shortcuts import Shortcuts
+from roundtable.models.wire_guard import HOOKS
 from roundtable.offline import stay_offline
 from roundtable.settings import Settings
 
@@ -34,7 +35,7 @@ from litellm.constants import openai_compatible_providers  # noqa: E402
 from litellm.exceptions import BadRequestError  # noqa: E402
 from litellm.litellm_core_utils.get_llm_provider_logic import get_llm_provider  # noqa: E402
 from litellm.llms.base_llm.chat.transformation import BaseLLMException  # noqa: E402
-from litellm.llms.custom_httpx.http_handler import anchor_handler_to, get_async_httpx_client  # noqa: E402
+from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler  # noqa: E402
 from litellm.llms.openai.chat.gpt_transformation import OpenAIChatCompletionStreamingHandler  # noqa: E402
 from litellm.llms.openrouter.chat.transformation import OpenRouterChatCompletionStreamingHandler  # noqa: E402
 
@@ -49,7 +50,15 @@ logging.getLogger("LiteLLM").disabled = not _IS_DEBUGGING  # Its warnings quote 
 # Not their subclasses, which exist because a provider strays from OpenAI's shape.
 _PLAIN_HANDLERS = (OpenAIChatCompletionStreamingHandler, OpenRouterChatCompletionStreamingHandler)
 _NOWHERE = "http://127.0.0.1:0"  # Nothing can listen on port 0.
-_KEY_FOR_OPEN_SERVERS = SecretStr("none")  # OpenAI's client sends nothing without one.
+_NO_KEY = SecretStr("none")  # Given none at all, LiteLLM takes one from the environment, even another provider's.
+# LiteLLM calls these by a client of its own, which ours replaces. Any other such keeps its key in `Authorization`,
+# which httpx itself holds back from another server.
+_GIVEN_OUR_CLIENT = (
+    *("anthropic", "anthropic_text", "azure_ai", "gemini", "langflow", "vertex_ai"),
+    *("deepseek", "groq", "hosted_vllm", "mistral", "ollama_chat", "openrouter", "xai"),
+)
+# They have no address of their own, and given none LiteLLM calls OpenAI's.
+_HOMELESS = ("custom_openai", "hosted_vllm", "litellm_proxy", "lm_studio", "openai_like", "xinference")
 
 _shortcuts = Shortcuts()
 
@@ -88,7 +97,7 @@ async def call_model(
 async def warm_up() -> None:
     """Has LiteLLM do the imports that it puts off until the first call, by a call that stays in memory."""
     transport = httpx.MockTransport(lambda _: httpx.Response(200, text="data: [DONE]\n\n"))
-    spec = ModelSpec(name="warm-up", model="openai/gpt-4o", api_base=_NOWHERE, api_key=_KEY_FOR_OPEN_SERVERS)
+    spec = ModelSpec(name="warm-up", model="openai/gpt-4o", api_base=_NOWHERE, api_key=_NO_KEY)
     request = _request(spec, Prompt([{"role": "user", "content": "."}]), Caller("check", "", ""), 60)
     http_client: Any = httpx.AsyncClient(transport=transport)
     async with openai.AsyncOpenAI(api_key="none", http_client=http_client) as client:
@@ -108,7 +117,14 @@ async def _callable(settings: Settings, spec: ModelSpec) -> ModelSpec:
         spec = replace(spec, model=f"openai/{spec.model}")  # A bare name at an address of the user's own.
     if not _is_routable(spec.model):
         raise faults.unknown_provider(spec)
-    return spec if spec.api_key else _without_key(spec)
+    provider, _, usual_address = _route(spec.model)
+    if provider in _HOMELESS and not (spec.api_base or usual_address):
+        raise faults.missing_address(spec)
+    if spec.api_base and not providers.is_own_address(provider, spec.api_base, usual_address):
+        if providers.signs_in_by_itself(provider):
+            raise faults.foreign_address(spec, providers.base_variable(provider))
+        return replace(spec, api_key=spec.api_key or _NO_KEY)
+    return spec if spec.api_key else _with_providers_key(spec)
 
 
 @lru_cache(maxsize=256)
@@ -120,18 +136,23 @@ def _is_routable(model: str) -> bool:
     return True
 
 
-def _without_key(spec: ModelSpec) -> ModelSpec:
-    """The provider's own variable may hold the key, and a server of the user's own may need none."""
-    _, provider, key_from_environment, _ = get_llm_provider(spec.model)
+def _route(model: str) -> tuple[str, str | None, str | None]:
+    """The model's provider, with the key and the address that LiteLLM has for it."""
+    _, provider, key, address = get_llm_provider(model)
+    # It calls some of Azure's models as it does OpenAI's, with OpenAI's key.
+    return "openai_like" if provider == "openai" and model.startswith("azure/") else provider, key, address
+
+
+def _with_providers_key(spec: ModelSpec) -> ModelSpec:
+    """At the provider's own address its own variable may hold the key. A server of the user's own may need none."""
+    provider, key, _ = _route(spec.model)
     variable = f"{provider.upper()}_API_KEY"
-    if key_from_environment or os.environ.get(variable):
+    if key or os.environ.get(variable):
         return spec
-    if spec.api_base:
-        speaks_openai = provider == "openai" or provider in openai_compatible_providers
-        return replace(spec, api_key=_KEY_FOR_OPEN_SERVERS) if speaks_openai else spec
-    if variable in litellm.validate_environment(spec.model)["missing_keys"]:
+    if not spec.api_base and variable in litellm.validate_environment(spec.model)["missing_keys"]:
         raise faults.missing_key(spec, variable)
-    return spec
+    falls_to_openais_key = provider in ("openai", *_HOMELESS, *openai_compatible_providers)
+    return replace(spec, api_key=_NO_KEY) if falls_to_openais_key else spec
 
 
 def _request(spec: ModelSpec, prompt: Prompt, caller: Caller, timeout: float) -> Json:
@@ -190,17 +211,24 @@ async def _open(request: Json) -> Any:
     """LiteLLM's stream, or by a shortcut the provider's HTTP response."""
     if worded := _shortcuts.worded(request):
         return await _send(request["model"], worded)
-    stream = await litellm.acompletion(**deepcopy(request))  # It edits messages in place for some providers.
+    handler = _handler(asyncio.get_running_loop())
+    litellm.aclient_session = handler.client  # What OpenAI's and Azure's clients send through.
+    client = {"client": handler} if _route(request["model"])[0] in _GIVEN_OUR_CLIENT else {}
+    stream = await litellm.acompletion(**deepcopy(request), **client)  # It edits messages in place for some providers.
     if (response := _response_beneath(stream)) and not _IS_DEBUGGING:
         _shortcuts.learn(request, (response.history or [response])[0].request)
     return stream
 
 
+@cache
+def _handler(_loop: asyncio.AbstractEventLoop) -> AsyncHTTPHandler:
+    """Its connections belong to one event loop."""
+    return AsyncHTTPHandler(event_hooks=HOOKS)
+
+
 async def _send(model: str, worded: httpx.Request) -> httpx.Response:
     """Through LiteLLM's own client and its table of errors, so that proxies, certificates and refusals are alike."""
-    handler = get_async_httpx_client("roundtable")
-    response = await handler.client.send(worded, stream=True)
-    anchor_handler_to(response, handler)  # LiteLLM drops its handlers after an hour, which closes their connections.
+    response = await _handler(asyncio.get_running_loop()).client.send(worded, stream=True)
     try:
         return response.raise_for_status()
     except httpx.HTTPStatusError:

@@ -3,7 +3,8 @@ from pydantic import ValidationError
 
 from roundtable.errors import ConfigError, Conflict, InvalidInput, NotFound
 from roundtable.models.catalog import load_catalog
-from roundtable.models.editing import ModelFields, add_model, change_model, remove_model
+from roundtable.models.editing import add_model, change_model, remove_model
+from roundtable.models.fields import ModelFields
 from roundtable.settings import Settings
 
 DEERFLOW = """\

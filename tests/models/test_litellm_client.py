@@ -394,6 +394,7 @@ async def test_a_server_of_ones_own_needs_no_key_and_no_provider(ask, provider, 
 
 async def test_the_providers_own_variable_may_hold_the_key(ask, provider, monkeypatch):
     monkeypatch.setenv("DEEPSEEK_API_KEY", "from-environment")
+    monkeypatch.setenv("DEEPSEEK_API_BASE", provider.url)
     await ask(Say("Yes."), "deepseek/m", api_key=None)
     assert provider.calls[0].headers["Authorization"] == "Bearer from-environment"
 
