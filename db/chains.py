@@ -27,6 +27,12 @@ def owned(session: Session, viewer: Viewer) -> list[Chain]:
     return [_view(row) for row in session.scalars(query)]
 
 
+def seating(session: Session, agent_id: str) -> list[Chain]:
+    """Every user's chains that hold the seat, oldest first."""
+    rows = session.scalars(select(ChainRow).order_by(ChainRow.created_at))
+    return [_view(row) for row in rows if agent_id in row.seats]
+
+
 def change(session: Session, viewer: Viewer, chain_id: str, fields: dict[str, Any]) -> Chain:
     row = _visible(session, viewer, chain_id)
     for name, value in fields.items():

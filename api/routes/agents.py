@@ -1,18 +1,25 @@
-"""Agents. They are folders, so these routes are synchronous and run in a thread."""
+"""Agents. They are folders, so they are read and written in a thread."""
 
-from fastapi import APIRouter
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 
 from api.errors import may_answer
+from api.languages import AskedLanguage
 from api.parameters import TheLanguage, ThePage
 from api.service import TheService
 from api.sign_in import ADMINS_ONLY
+from db import chains
 from roundtable.agents import editing
 from roundtable.agents.agent import AvatarType, ModelSettings
+from roundtable.agents.chains import Chain
 from roundtable.agents.config import Kind
 from roundtable.agents.fields import AgentFields
 from roundtable.agents.ids import clean_id
 from roundtable.agents.library import Broken, Entry, load_library
-from roundtable.language import Language
+from roundtable.errors import Conflict
+from roundtable.language import Language, language_of
 from roundtable.models.catalog import Catalog, load_catalog
 from roundtable.record import Record
 from roundtable.talk.seating import Name, Words
@@ -66,16 +73,42 @@ def get_agent(service: TheService, language: TheLanguage, agent_id: str) -> Agen
 
 @router.put("/{agent_id}", dependencies=[ADMINS_ONLY], responses=may_answer(404), name="put_agent")
 @router.patch("/{agent_id}", dependencies=[ADMINS_ONLY], responses=may_answer(404))
-def change_agent(service: TheService, language: TheLanguage, agent_id: str, fields: AgentFields) -> AgentView:
-    """Changing a built-in agent writes a copy into the home, which replaces it."""
+def change_agent(
+    service: TheService, language: TheLanguage, asked: AskedLanguage, agent_id: str, fields: AgentFields
+) -> AgentView:
+    """Changing a built-in agent writes a copy into the home, which replaces it.
+
+    A name or description is set in the language asked for, else in its own. The other language's stays.
+    """
     catalog = _catalog_knowing(service, fields)
-    return _view(editing.change_agent(service.settings, agent_id, fields), language, catalog)
+    entry = editing.change_agent(service.settings, agent_id, fields, asked)
+    if not asked and (label := fields.name or fields.description):
+        language = language_of(label)
+    return _view(entry, language, catalog)
+
+
+@router.get("/{agent_id}/chains", dependencies=[ADMINS_ONLY])
+async def list_agents_chains(service: TheService, agent_id: str) -> list[Chain]:
+    """Every user's chains that hold this seat."""
+    return await service.database.read(chains.seating, clean_id(agent_id))
 
 
 @router.delete("/{agent_id}", dependencies=[ADMINS_ONLY], status_code=204, responses=may_answer(404, 409))
-def delete_agent(service: TheService, agent_id: str) -> None:
+async def delete_agent(
+    service: TheService,
+    agent_id: str,
+    force: Annotated[bool, Query(description="Delete it even though chains hold it.")] = False,
+) -> None:
     """Deleting the copy of a built-in agent brings the built-in one back."""
-    editing.delete_agent(service.settings, agent_id)
+    holding = [] if force else await service.database.read(chains.seating, clean_id(agent_id))
+    if holding and await asyncio.to_thread(editing.would_be_gone, service.settings, agent_id):
+        titles = ", ".join(f"{chain.title!r} ({chain.id})" for chain in holding)
+        raise Conflict(
+            f"The seat {clean_id(agent_id)!r} is in these chains, which cannot start without it: {titles}. "
+            "Take it out of them, or delete it with force=true.",
+            code="seat_in_use",
+        )
+    await asyncio.to_thread(editing.delete_agent, service.settings, agent_id)
 
 
 def _catalog_knowing(service: TheService, fields: AgentFields) -> Catalog:

@@ -8,11 +8,12 @@ from pydantic import Field, StringConstraints
 
 from api.errors import may_answer
 from api.parameters import Id, TheLanguage, ThePage
-from api.service import TheService
+from api.service import Service, TheService
 from api.sign_in import TheViewer
 from db import chains
 from db.tables import new_id
 from roundtable.agents.chains import Chain, builtin_chains
+from roundtable.agents.library import load_library
 from roundtable.errors import Conflict
 from roundtable.limits import MAX_SEATS
 from roundtable.record import Record
@@ -26,6 +27,7 @@ _Description = Annotated[str, StringConstraints(strip_whitespace=True, max_lengt
 
 class ChainView(Chain):
     builtin: bool = False
+    missing_seats: tuple[str, ...] = Field(default=(), description="Those that are deleted or broken. It cannot start.")
 
 
 class NewChain(Record):
@@ -45,21 +47,20 @@ class ChainFields(Record):
 async def list_chains(service: TheService, viewer: TheViewer, language: TheLanguage, page: ThePage) -> list[ChainView]:
     """The user's own, newest first, then the built-in ones."""
     own = await service.database.read(chains.owned, viewer)
-    return page.of([*map(_view, own), *(_view(chain, builtin=True) for chain in builtin_chains(language))])
+    return await _views(service, page.of([*own, *builtin_chains(language)]))
 
 
 @router.post("", status_code=201, responses=may_answer(409))
 async def create_chain(service: TheService, viewer: TheViewer, given: NewChain) -> ChainView:
     seats = await asyncio.to_thread(known_seat_ids, service.settings, given.seats)
     chain = Chain(id=_not_builtin(given.id or new_id()), title=given.title, description=given.description, seats=seats)
-    return _view(await service.database.write(chains.create, viewer, chain))
+    return await _view(service, await service.database.write(chains.create, viewer, chain))
 
 
 @router.get("/{chain_id}", responses=may_answer(404))
 async def get_chain(service: TheService, viewer: TheViewer, language: TheLanguage, chain_id: str) -> ChainView:
-    if builtin := next((chain for chain in builtin_chains(language) if chain.id == chain_id), None):
-        return _view(builtin, builtin=True)
-    return _view(await service.database.read(chains.get, viewer, chain_id))
+    builtin = next((chain for chain in builtin_chains(language) if chain.id == chain_id), None)
+    return await _view(service, builtin or await service.database.read(chains.get, viewer, chain_id))
 
 
 @router.put("/{chain_id}", responses=may_answer(404, 409), name="put_chain")
@@ -68,7 +69,7 @@ async def change_chain(service: TheService, viewer: TheViewer, chain_id: str, gi
     fields = given.model_dump(by_alias=False, exclude_none=True)
     if given.seats:
         fields["seats"] = await asyncio.to_thread(known_seat_ids, service.settings, given.seats)
-    return _view(await service.database.write(chains.change, viewer, _not_builtin(chain_id), fields))
+    return await _view(service, await service.database.write(chains.change, viewer, _not_builtin(chain_id), fields))
 
 
 @router.delete("/{chain_id}", status_code=204, responses=may_answer(404, 409))
@@ -82,5 +83,18 @@ def _not_builtin(chain_id: str) -> str:
     return chain_id
 
 
-def _view(chain: Chain, *, builtin: bool = False) -> ChainView:
-    return ChainView(**chain.model_dump(), builtin=builtin)
+async def _view(service: Service, chain: Chain) -> ChainView:
+    return (await _views(service, [chain]))[0]
+
+
+async def _views(service: Service, found: list[Chain]) -> list[ChainView]:
+    present = {entry.id for entry in (await asyncio.to_thread(load_library, service.settings)).seats}
+    builtin = {chain.id for chain in builtin_chains("en")}
+    return [
+        ChainView(
+            **chain.model_dump(),
+            builtin=chain.id in builtin,
+            missing_seats=tuple(seat for seat in dict.fromkeys(chain.seats) if seat not in present),
+        )
+        for chain in found
+    ]

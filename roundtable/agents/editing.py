@@ -5,9 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
-from typing import Any
-
-import yaml
 
 from roundtable.agents.config import parse_config
 from roundtable.agents.fields import AgentFields, changed_config
@@ -24,9 +21,11 @@ from roundtable.agents.ids import clean_id
 from roundtable.agents.library import Entry, load_library
 from roundtable.errors import ConfigError, Conflict, InvalidInput, NotFound
 from roundtable.files import read_text, read_yaml
+from roundtable.language import Language
 from roundtable.settings import Settings
+from roundtable.yaml_editing import rewritten
 
-__all__ = ["AgentFields", "change_agent", "create_agent", "delete_agent"]
+__all__ = ["AgentFields", "change_agent", "create_agent", "delete_agent", "would_be_gone"]
 
 # Orders one process's edits. Between processes each file is still whole, and the last change wins.
 _ONE_AT_A_TIME = Lock()
@@ -39,12 +38,12 @@ def create_agent(settings: Settings, agent_id: str, fields: AgentFields) -> Entr
             raise Conflict(f"The agent {agent_id!r} already exists. Change it, or choose another id.")
         if fields.soul is None:
             raise InvalidInput("A new agent needs a `soul`: the prompt that says who it is.")
-        texts = {SOUL_FILE: fields.soul, CONFIG_FILE: _as_yaml(changed_config({"name": agent_id}, fields))}
+        texts = {SOUL_FILE: fields.soul, CONFIG_FILE: rewritten("", changed_config({"name": agent_id}, fields))}
         _write(_place_for(root, agent_id), texts)
         return load_library(settings).get(agent_id)
 
 
-def change_agent(settings: Settings, agent_id: str, fields: AgentFields) -> Entry:
+def change_agent(settings: Settings, agent_id: str, fields: AgentFields, language: Language | None = None) -> Entry:
     """Changing a built-in copies it into the home. A broken agent takes a change that mends it."""
     agent_id, root = clean_id(agent_id), home_root(settings)
     with _editing(root):
@@ -53,9 +52,16 @@ def change_agent(settings: Settings, agent_id: str, fields: AgentFields) -> Entr
         if source is None:
             raise NotFound(f"There is no agent {agent_id!r}.")
         copy = own is None
-        texts = _new_soul(source, fields, copy=copy) | _new_config(source, fields, copy=copy)
+        shown = next((entry for entry in load_library(settings).entries if entry.id == agent_id), None)
+        texts = _new_soul(source, fields, copy=copy) | _new_config(source, fields, shown, language, copy=copy)
         _write(own or _place_for(root, agent_id), texts)
         return load_library(settings).get(agent_id)
+
+
+def would_be_gone(settings: Settings, agent_id: str) -> bool:
+    """Whether there is an agent to delete, and no built-in one to come back in its place."""
+    agent_id = clean_id(agent_id)
+    return bool(_find(home_root(settings), agent_id)) and not _find(BUILTIN_ROOT, agent_id)
 
 
 def delete_agent(settings: Settings, agent_id: str) -> None:
@@ -97,17 +103,14 @@ def _new_soul(source: Path, fields: AgentFields, *, copy: bool) -> dict[str, str
     return {path.name: soul} if copy else {}
 
 
-def _new_config(source: Path, fields: AgentFields, *, copy: bool) -> dict[str, str]:
-    """Rewriting the file loses its comments, so it is left alone unless a value changes."""
+def _new_config(
+    source: Path, fields: AgentFields, shown: Entry | None, language: Language | None, *, copy: bool
+) -> dict[str, str]:
     path = next(iter(files_in(source).configs), source / CONFIG_FILE)
-    old = read_yaml(path) if path.exists() else {}
-    new = changed_config(old, fields)
+    text, old = (read_text(path), read_yaml(path)) if path.exists() else ("", {})
+    new = changed_config(old, fields, shown, language)
     parse_config(new, path)  # A change that leaves the agent broken is refused before it is written.
-    return {path.name: _as_yaml(new)} if copy or new != old else {}
-
-
-def _as_yaml(config: dict[str, Any]) -> str:
-    return yaml.safe_dump(config, allow_unicode=True, sort_keys=False).rstrip("\n")
+    return {path.name: rewritten(text, new)} if copy or new != old else {}
 
 
 def _write(folder: Path, texts: dict[str, str]) -> None:
@@ -118,7 +121,7 @@ def _write(folder: Path, texts: dict[str, str]) -> None:
         staged = Path(scratch) / "agent"
         staged.mkdir()
         for name, text in texts.items():
-            (staged / name).write_text(text + "\n", encoding="utf-8")
+            (staged / name).write_text(text.removesuffix("\n") + "\n", encoding="utf-8")
         if not exists:
             staged.rename(folder)
             return

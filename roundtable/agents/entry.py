@@ -53,12 +53,14 @@ def read_entry(folder: Path, *, builtin: bool = False, replaces: Entry | None = 
     """An override keeps the built-in's kind, labels and method where it gives none, and nothing else of it."""
     agent_id = _id_of(folder)
     soul, config = _read_folder(folder)
-    names = _in_both(config.display_name or config.name, config.name_zh, config.name_en)
-    descriptions = _in_both(config.description, config.description_zh, config.description_en)
+    names = _in_both(config.display_name or config.name, config.name_zh, config.name_en, replaces and replaces.names)
+    descriptions = _in_both(
+        config.description, config.description_zh, config.description_en, replaces and replaces.descriptions
+    )
     return Entry(
         id=agent_id,
-        names=names or (replaces.names if replaces else {"zh": folder.name, "en": folder.name}),
-        descriptions=descriptions or (replaces.descriptions if replaces else {"zh": "", "en": ""}),
+        names=names or {"zh": folder.name, "en": folder.name},
+        descriptions=descriptions or {"zh": "", "en": ""},
         kind=config.kind or (replaces.kind if replaces else "seat"),
         builtin=builtin,
         overrides_builtin=replaces is not None,
@@ -73,7 +75,11 @@ def read_entry(folder: Path, *, builtin: bool = False, replaces: Entry | None = 
     )
 
 
-def _in_both(plain: str | None, zh: str | None, en: str | None) -> dict[Language, str] | None:
+def _in_both(
+    plain: str | None, zh: str | None, en: str | None, inherited: Mapping[Language, str] | None
+) -> dict[Language, str] | None:
+    if inherited and not plain:
+        return {"zh": zh or inherited["zh"], "en": en or inherited["en"]}
     default = plain or en or zh
     return {"zh": zh or default, "en": en or default} if default else None
 

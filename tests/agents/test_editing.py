@@ -114,12 +114,13 @@ def test_changing_a_built_in_overrides_it_until_the_override_is_deleted(settings
     assert mode.exists()
 
 
-def test_a_new_name_replaces_the_translations_and_the_same_name_keeps_them(settings):
+def test_with_no_language_a_name_is_in_the_one_that_it_is_written_in(settings):
     assert change_agent(settings, "finance", AgentFields(name="财务")).names == {
         "zh": "财务",
         "en": "Finance",
     }
-    assert change_agent(settings, "finance", AgentFields(name="CFO")).names == {"zh": "CFO", "en": "CFO"}
+    assert change_agent(settings, "finance", AgentFields(name="CFO")).names == {"zh": "财务", "en": "CFO"}
+    assert change_agent(settings, "finance", AgentFields(name="财务总监")).names == {"zh": "财务总监", "en": "CFO"}
 
 
 def test_a_broken_agent_takes_only_a_change_that_mends_it(settings, put):
