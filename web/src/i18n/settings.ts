@@ -21,6 +21,8 @@ export const en = {
     jobsModel: "The roundtable's model",
     restore: (name: string) => `Restore the built-in ${name}`,
     restoreAction: "Restore",
+    inChains: (titles: string[]) =>
+      `These chains hold this seat, and will not start without it: “${titles.join("”, “")}”.`,
     confirmRestore: (name: string) => `Drop your edits to “${name}”?`,
     icons: {
       leader: "Leader",
@@ -46,6 +48,8 @@ export const en = {
     description: "What it is for",
     copy: (title: string) => `Copy ${title}`,
     copyOf: (title: string) => `${title} (copy)`,
+    broken: (seats: readonly string[]) =>
+      `It cannot start until these seats are restored or taken out: ${seats.join(", ")}.`,
   },
   models: {
     lead: "The models that seats speak through. A key is kept on the server, and never shown again.",
@@ -68,6 +72,7 @@ export const en = {
     address: "Address",
     key: "API key",
     keyKept: "A key is stored. Leave this empty to keep it.",
+    keyWouldGoTo: (provider: string) => `You entered this key under another provider. It will now go to: ${provider}.`,
     optional: "Optional",
     default: "Default",
     local: "Local",
@@ -104,6 +109,7 @@ export const zh: typeof en = {
     jobsModel: "跟随圆桌的模型",
     restore: (name) => `恢复内置的${name}`,
     restoreAction: "恢复",
+    inChains: (titles) => `这些链路用到了该席位，删除后将无法发起：“${titles.join("”、“")}”。`,
     confirmRestore: (name) => `放弃对“${name}”的修改？`,
     icons: {
       leader: "总控",
@@ -129,6 +135,7 @@ export const zh: typeof en = {
     description: "用途",
     copy: (title) => `复制${title}`,
     copyOf: (title) => `${title}（副本）`,
+    broken: (seats) => `这条链路无法发起，请先恢复或移除这些席位：${seats.join("、")}。`,
   },
   models: {
     lead: "各席位通过这些模型发言。密钥只保存在服务器上，保存后不再显示。",
@@ -149,6 +156,7 @@ export const zh: typeof en = {
     address: "接口地址",
     key: "API 密钥",
     keyKept: "已保存密钥，留空则保持不变。",
+    keyWouldGoTo: (provider) => `这个密钥是在选择其他服务商时填写的，保存后将发送给：${provider}。`,
     optional: "可不填",
     default: "默认",
     local: "本地",

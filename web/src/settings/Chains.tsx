@@ -11,10 +11,24 @@ import { IconButton } from "../ui/Button";
 import { ConfirmDelete } from "../ui/ConfirmDelete";
 import { FormDialog } from "../ui/Dialog";
 import { TextField } from "../ui/fields";
-import { Badge } from "../ui/Notice";
+import { Badge, Notice } from "../ui/Notice";
+import { changed, type FormProps, hasAny, unlessGone, useKeptForm } from "./forms";
 import { Listing, Row } from "./Listing";
 
-type Fields = Pick<Chain, "title" | "description" | "seats"> & { id?: string };
+type Fields = Pick<Chain, "title" | "description" | "seats">;
+
+interface ChainEdit {
+  /** A new chain's is chosen here, so that saving it again cannot make a second. */
+  id: string;
+  isNew: boolean;
+  shown: Fields;
+  typed?: Partial<Fields>;
+  wasSent?: boolean;
+}
+
+const fieldsOf = ({ title, description, seats }: Fields) => ({ title, description, seats });
+// `randomUUID` is missing from a page that is served over plain HTTP.
+const newId = () => [...crypto.getRandomValues(new Uint32Array(4))].map((each) => each.toString(16)).join("");
 
 const ofChain = (id: string) => ({ params: { path: { chain_id: id } } });
 
@@ -22,12 +36,13 @@ export function Chains() {
   const { chains: words, common, settings, order } = useWords();
   const chains = useChains();
   const bench = useBench();
-  const [edited, setEdited] = useState<Fields>();
+  const { form, open, ...editing } = useKeptForm<ChainEdit>("chain");
+  const begin = (from: Fields) => open({ id: newId(), isNew: true, shown: fieldsOf(from) });
   const [doomed, setDoomed] = useState<Chain>();
   const nameOf = (id: string) =>
     bench.find((agent) => agent.id === id)?.name ?? (bench.length ? order.missing(id) : id);
   async function remove({ id }: Chain) {
-    await ok(api.DELETE("/api/roundtable-chains/{chain_id}", ofChain(id)));
+    await ok(api.DELETE("/api/roundtable-chains/{chain_id}", ofChain(id))).catch(unlessGone);
     await refresh("chains");
   }
   return (
@@ -35,7 +50,7 @@ export function Chains() {
       <Listing
         lead={words.lead}
         add={words.add}
-        onAdd={() => setEdited({ title: "", description: "", seats: [] })}
+        onAdd={() => begin({ title: "", description: "", seats: [] })}
         query={chains}
       >
         {chains.data?.map((chain) => (
@@ -54,19 +69,25 @@ export function Chains() {
                 <IconButton
                   icon={Copy}
                   label={words.copy(chain.title)}
-                  onClick={() => setEdited({ ...chain, id: undefined, title: words.copyOf(chain.title) })}
+                  onClick={() => begin({ ...chain, title: words.copyOf(chain.title) })}
                 />
               ) : (
                 <>
                   <IconButton icon={Trash2} label={common.deleteOf(chain.title)} onClick={() => setDoomed(chain)} />
-                  <IconButton icon={Pencil} label={common.editOf(chain.title)} onClick={() => setEdited(chain)} />
+                  <IconButton
+                    icon={Pencil}
+                    label={common.editOf(chain.title)}
+                    onClick={() => open({ id: chain.id, isNew: false, shown: fieldsOf(chain) })}
+                  />
                 </>
               )
             }
-          />
+          >
+            {chain.missingSeats.length > 0 && <Notice tone="bad">{words.broken(chain.missingSeats)}</Notice>}
+          </Row>
         ))}
       </Listing>
-      {edited && <ChainForm chain={edited} onClose={() => setEdited(undefined)} />}
+      {form && <ChainForm form={form} {...editing} />}
       {doomed && (
         <ConfirmDelete
           title={settings.confirmDelete(doomed.title)}
@@ -78,42 +99,45 @@ export function Chains() {
   );
 }
 
-function ChainForm({ chain: { id, title, description, seats }, onClose }: { chain: Fields; onClose: () => void }) {
+function ChainForm({ form: { id, isNew, shown, typed = {}, wasSent }, update, close }: FormProps<ChainEdit>) {
   const { chains, common } = useWords();
-  const [body, setBody] = useState({ title, description, seats });
+  const changes = changed(shown, typed);
+  const body = { ...shown, ...changes };
+  const change = (more: Partial<Fields>) => update({ typed: { ...typed, ...more } });
+  const amend = (body: Partial<Fields>) => ok(api.PATCH("/api/roundtable-chains/{chain_id}", { ...ofChain(id), body }));
+  async function create() {
+    if (wasSent && (await amend(body).catch(unlessGone))) return;
+    update({ wasSent: true });
+    await ok(api.POST("/api/roundtable-chains", { body: { ...body, id } }));
+  }
   const submission = useMutation({
-    async mutationFn() {
-      await ok(
-        id
-          ? api.PATCH("/api/roundtable-chains/{chain_id}", { ...ofChain(id), body })
-          : api.POST("/api/roundtable-chains", { body }),
-      );
-      await refresh("chains");
-    },
-    onSuccess: onClose,
+    mutationFn: async () => void (await (isNew ? create() : amend(changes))),
+    onSuccess: () => refresh("chains").then(close),
+    onError: () => void refresh("chains"),
     meta: SHOWN_INLINE,
   });
   return (
     <FormDialog
-      title={id ? common.editOf(title) : chains.add}
+      title={isNew ? chains.add : common.editOf(shown.title)}
       submission={submission}
       incomplete={!body.seats.length}
-      onClose={onClose}
+      unsaved={hasAny(changes)}
+      onClose={close}
     >
       <TextField
         label={chains.name}
         required
         maxLength={200}
         value={body.title}
-        onChange={(title) => setBody({ ...body, title })}
+        onChange={(title) => change({ title })}
       />
       <TextField
         label={chains.description}
         maxLength={1000}
         value={body.description}
-        onChange={(description) => setBody({ ...body, description })}
+        onChange={(description) => change({ description })}
       />
-      <SpeakingOrder seats={body.seats} onChange={(seats) => setBody({ ...body, seats })} />
+      <SpeakingOrder seats={body.seats} onChange={(seats) => change({ seats })} />
     </FormDialog>
   );
 }

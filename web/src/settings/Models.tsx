@@ -11,8 +11,9 @@ import { Button, buttonClass, IconButton } from "../ui/Button";
 import { ConfirmDelete } from "../ui/ConfirmDelete";
 import { Badge, ErrorNotice, Fault, Notice } from "../ui/Notice";
 import { needsFirstModel, wayOn, welcome } from "./firstVisit";
+import { unlessGone, useKeptForm } from "./forms";
 import { Listing, Row } from "./Listing";
-import { EditModelForm, NewModelForm, ofModel } from "./ModelForms";
+import { EditModelForm, type ModelEdit, NewModelForm, ofModel } from "./ModelForms";
 
 type Test = ReturnType<typeof useTest>;
 
@@ -27,7 +28,7 @@ export function Models() {
   const { models: words, common, settings } = useWords();
   const models = useModels();
   const isAdmin = useSession().data?.admin;
-  const [edited, setEdited] = useState<Model | "new">();
+  const { form, open, ...editing } = useKeptForm<ModelEdit>("model");
   const [doomed, setDoomed] = useState<Model>();
   const test = useTest();
   const makeDefault = useMutation({
@@ -35,17 +36,17 @@ export function Models() {
     onSuccess: () => refresh("models"),
   });
   async function remove({ name }: Model) {
-    await ok(api.DELETE("/api/models/{name}", ofModel(name)));
+    await ok(api.DELETE("/api/models/{name}", ofModel(name))).catch(unlessGone);
     await refresh("models", "agents");
   }
-  const form = { onSaved: (name: string) => test.mutate(name), onClose: () => setEdited(undefined) };
+  const props = form && { form, ...editing, onSaved: (name: string) => test.mutate(name) };
   const canChooseDefault = models.data?.[0]?.editable;
   return (
     <>
       {isAdmin && needsFirstModel(models.data) ? (
-        <Welcome onAdd={() => setEdited("new")} />
+        <Welcome onAdd={() => open({})} />
       ) : (
-        <Listing lead={words.lead} add={words.add} onAdd={isAdmin ? () => setEdited("new") : undefined} query={models}>
+        <Listing lead={words.lead} add={words.add} onAdd={isAdmin ? () => open({}) : undefined} query={models}>
           {models.data?.map((model) => (
             <Row
               key={model.name}
@@ -76,7 +77,11 @@ export function Models() {
                       <IconButton icon={Trash2} label={common.deleteOf(model.name)} onClick={() => setDoomed(model)} />
                     )}
                     {model.editable && (
-                      <IconButton icon={Pencil} label={common.editOf(model.name)} onClick={() => setEdited(model)} />
+                      <IconButton
+                        icon={Pencil}
+                        label={common.editOf(model.name)}
+                        onClick={() => open({ shown: model })}
+                      />
                     )}
                   </>
                 )
@@ -88,7 +93,7 @@ export function Models() {
           ))}
         </Listing>
       )}
-      {edited === "new" ? <NewModelForm {...form} /> : edited && <EditModelForm model={edited} {...form} />}
+      {props && (form.shown ? <EditModelForm model={form.shown} {...props} /> : <NewModelForm {...props} />)}
       {doomed && (
         <ConfirmDelete
           title={settings.confirmDelete(doomed.name)}
