@@ -9,6 +9,7 @@ from contextlib import aclosing, suppress
 from copy import deepcopy
 from dataclasses import replace
 from functools import cache, lru_cache
+from importlib import import_module
 from typing import Any
 from urllib.parse import quote
 
@@ -23,7 +24,7 @@ from roundtable.models.catalog import ModelSpec
 from roundtable.models.chunks import Chunk, Counts, event_data
 from roundtable.models.prices import price_of
 from roundtable.models.shortcuts import Shortcuts
-from roundtable.models.wire_guard import HOOKS
+from roundtable.models.wire_guard import HOOKS, bypass_proxy_for_this_machine
 from roundtable.offline import stay_offline
 from roundtable.settings import Settings
 
@@ -33,6 +34,7 @@ import litellm  # noqa: E402
 import openai  # noqa: E402
 from litellm.constants import openai_compatible_providers  # noqa: E402
 from litellm.exceptions import BadRequestError  # noqa: E402
+from litellm.litellm_core_utils.core_helpers import map_finish_reason  # noqa: E402
 from litellm.litellm_core_utils.get_llm_provider_logic import get_llm_provider  # noqa: E402
 from litellm.llms.base_llm.chat.transformation import BaseLLMException  # noqa: E402
 from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler  # noqa: E402
@@ -60,7 +62,24 @@ _GIVEN_OUR_CLIENT = (
 # They have no address of their own, and given none LiteLLM calls OpenAI's.
 _HOMELESS = ("custom_openai", "hosted_vllm", "litellm_proxy", "lm_studio", "openai_like", "xinference")
 
+_NORMAL_ENDS = ("", "complete", "end_turn", "eos", "eos_token", "finish_reason_unspecified", "stop", "stop_sequence")
+
 _shortcuts = Shortcuts()
+
+
+def _finish_reason(finish_reason: str) -> str:
+    """LiteLLM's own makes a "stop" of an error, and of any reason that it does not know."""
+    mapped = map_finish_reason(finish_reason)
+    return "error" if mapped == "stop" and str(finish_reason or "").lower() not in _NORMAL_ENDS else mapped
+
+
+for _module in (
+    "litellm_core_utils.core_helpers",
+    "litellm_core_utils.streaming_handler",
+    "llms.anthropic.chat.handler",
+    "types.utils",
+):
+    import_module(f"litellm.{_module}").map_finish_reason = _finish_reason  # type: ignore[attr-defined]
 
 
 async def call_model(
@@ -209,6 +228,7 @@ async def _chunks(spec: ModelSpec, request: Json) -> AsyncGenerator[Chunk]:
 
 async def _open(request: Json) -> Any:
     """LiteLLM's stream, or by a shortcut the provider's HTTP response."""
+    bypass_proxy_for_this_machine()
     if worded := _shortcuts.worded(request):
         return await _send(request["model"], worded)
     handler = _handler(asyncio.get_running_loop())

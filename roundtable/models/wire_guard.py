@@ -1,4 +1,4 @@
-"""Hooks on the HTTP client of model calls, for what would otherwise reach an address that it is not meant for."""
+"""Keeps the parts of a model call from reaching an address that they are not meant for."""
 
 import os
 from collections.abc import Callable
@@ -6,6 +6,16 @@ from collections.abc import Callable
 import httpx
 
 from roundtable.models.providers import is_own_address, origin_of
+
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+
+
+def bypass_proxy_for_this_machine() -> None:
+    """Or the proxy would be sent the prompts of the local model, and of Ollama."""
+    if any(os.environ.get(name) or os.environ.get(name.upper()) for name in ("http_proxy", "https_proxy", "all_proxy")):
+        listed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
+        if listed != "*":
+            os.environ["no_proxy"] = ",".join(dict.fromkeys(filter(None, [*listed.split(","), *_THIS_MACHINE])))
 
 
 async def _drop_openais_headers(request: httpx.Request) -> None:

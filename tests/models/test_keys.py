@@ -167,3 +167,12 @@ def test_a_model_that_is_gone_is_unknown(settings):
     with pytest.raises(PermanentFault) as raised:
         load_catalog(settings).choose(None, "deleted")
     assert raised.value.code == "model_unknown"
+
+
+async def test_a_server_on_this_machine_is_not_called_through_a_proxy(server, monkeypatch):
+    with ScriptedProvider(lambda call: Say("Yes.")) as proxy:
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.setenv(name, "")
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        await call("openai/m", server.url, "its-own")
+    assert (len(proxy.calls), len(server.calls)) == (0, 1)
