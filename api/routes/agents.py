@@ -101,7 +101,8 @@ async def delete_agent(
 ) -> None:
     """Deleting the copy of a built-in agent brings the built-in one back."""
     holding = [] if force else await service.database.read(chains.seating, clean_id(agent_id))
-    if holding and await asyncio.to_thread(editing.would_be_gone, service.settings, agent_id):
+    would_be_gone = await asyncio.to_thread(editing.would_be_gone, service.settings, agent_id)
+    if holding and would_be_gone:
         titles = ", ".join(f"{chain.title!r} ({chain.id})" for chain in holding)
         raise Conflict(
             f"The seat {clean_id(agent_id)!r} is in these chains, which cannot start without it: {titles}. "

@@ -53,9 +53,11 @@ def read_entry(folder: Path, *, builtin: bool = False, replaces: Entry | None = 
     """An override keeps the built-in's kind, labels and method where it gives none, and nothing else of it."""
     agent_id = _id_of(folder)
     soul, config = _read_folder(folder)
-    names = _in_both(config.display_name or config.name, config.name_zh, config.name_en, replaces and replaces.names)
+    names = _in_both(
+        config.display_name or config.name, config.name_zh, config.name_en, replaces.names if replaces else None
+    )
     descriptions = _in_both(
-        config.description, config.description_zh, config.description_en, replaces and replaces.descriptions
+        config.description, config.description_zh, config.description_en, replaces.descriptions if replaces else None
     )
     return Entry(
         id=agent_id,

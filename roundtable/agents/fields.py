@@ -45,7 +45,7 @@ def changed_config(
     """`shown` is the agent as it is now. With no `language`, a label counts in the one that it is written in."""
     changes = fields.model_dump(mode="json", by_alias=False, exclude_unset=True, exclude={"soul"})
     for key in [key for key in _VARIANTS if key in changes]:
-        labels = shown and (shown.names if key == "name" else shown.descriptions)
+        labels = {"name": shown.names, "description": shown.descriptions}[key] if shown else None
         changes |= _relabel(config, key, changes.pop(key), labels, language)
     if changes.get("model_settings") is not None and isinstance(config.get("model_settings"), dict):
         changes["model_settings"] = _merged(config["model_settings"], changes["model_settings"])

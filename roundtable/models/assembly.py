@@ -51,7 +51,7 @@ class Assembly:
         self._show(self._text.flush())
         calls = [call for call in self._calls if call.name]
         if flaw := self._flaw(is_empty=not (self._text.content or calls)):
-            raise IncompleteReply(f"The model {self._model_name} {flaw}", usage=usage)
+            raise IncompleteReply(flaw, usage=usage)
         return Reply(
             content=_storable(self._text.content),
             reasoning=_storable(f"{''.join(self._reasoning)}\n\n{self._text.reasoning}".strip()),
@@ -61,14 +61,18 @@ class Assembly:
         )
 
     def _flaw(self, *, is_empty: bool) -> str | None:
+        name = self._model_name
         if self._finish_reason in _FILTERED:
-            return "was stopped by its provider's content filter. Reword the intent, or use another model."
+            return (
+                f"The model {name} was stopped by its provider's content filter. "
+                "Reword the intent, or use another model."
+            )
         if is_empty and self._finish_reason in _TRUNCATED:
-            return "used up its output limit before it began to answer. Raise its max_tokens."
+            return f"The model {name} used up its output limit before it began to answer. Raise its max_tokens."
         if is_empty:
-            return "sent an empty reply. Try again, or use another model."
+            return f"The model {name} sent an empty reply. Try again, or use another model."
         if self._finish_reason not in _WHOLE | _TRUNCATED:
-            return "broke off before the end of its reply. Try again."
+            return f"The model {name} broke off before the end of its reply. Try again."
         return None
 
     def _count(self, counts: Counts | None) -> None:

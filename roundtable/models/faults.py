@@ -137,9 +137,11 @@ def _refusal(model: str, status: int, text: str) -> ModelError:
             f"{model} cannot take a prompt this long. "
             "Give its context_window in config.yaml, shorten the intent, or use a larger model."
         )
-    parameter = _PARAMETER.search(text)
-    hint = f", naming {parameter[0]}" if parameter else ""
-    return PermanentFault(f"{model} refused the request {http}{hint}. Check its settings, or use another.")
+    if parameter := _PARAMETER.search(text):
+        return PermanentFault(
+            f"{model} refused the request {http}, naming {parameter[0]}. Check its settings, or use another."
+        )
+    return PermanentFault(f"{model} refused the request {http}. Check its settings, or use another.")
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

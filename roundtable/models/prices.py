@@ -31,10 +31,12 @@ def price_of(spec: ModelSpec) -> Pricing | None:
 def required_price(spec: ModelSpec) -> Pricing:
     if price := price_of(spec):
         return price
-    cause = f"is priced in {spec.pricing.currency}, not in US dollars" if spec.pricing else "has no known price"
+    advice = "Give its pricing in config.yaml, or set the budget in tokens."
     raise InvalidInput(
-        f"The model {spec.name} {cause}, so a budget in money cannot be kept. "
-        "Give its pricing in config.yaml, or set the budget in tokens.",
+        f"The model {spec.name} is priced in {spec.pricing.currency}, not in US dollars, "
+        f"so a budget in money cannot be kept. {advice}"
+        if spec.pricing
+        else f"The model {spec.name} has no known price, so a budget in money cannot be kept. {advice}",
         code="unknown_price",
     )
 

@@ -1,5 +1,6 @@
 import { ApiError } from "../api/client";
 import { preference } from "../lib/store";
+import { inChinese } from "./messages";
 import { WORDS, type Words } from "./words";
 
 const browsers = navigator.languages.find((tag) => /^(zh|en)\b/i.test(tag))?.toLowerCase();
@@ -8,9 +9,15 @@ export const language = preference("language", ["en", "zh"], browsers?.startsWit
 
 export const useWords = (): Words => WORDS[language.use()];
 
-/** In the user's language where the code says it all, and else in the service's own words. */
+/** One of the service's messages, in the app's language. */
+export function translate(message: string): string {
+  if (language.get() === "en") return message;
+  return inChinese(message) ?? WORDS.zh.untranslated(message);
+}
+
+/** By its code where the app has better words than the service, and else by its message. */
 export function explain(error: unknown): string {
   const { errors } = WORDS[language.get()];
-  if (!(error instanceof ApiError)) return String(error);
-  return errors[error.code as keyof typeof errors] ?? error.message;
+  if (!(error instanceof ApiError)) return translate(String(error));
+  return errors[error.code as keyof typeof errors] ?? translate(error.message);
 }

@@ -6,7 +6,7 @@ import { api, ok } from "../api/client";
 import { refresh, useModels, useSession } from "../api/queries";
 import { SHOWN_INLINE } from "../api/queryClient";
 import type { Model } from "../api/types";
-import { useWords } from "../i18n";
+import { translate, useWords } from "../i18n";
 import { Button, buttonClass, IconButton } from "../ui/Button";
 import { ConfirmDelete } from "../ui/ConfirmDelete";
 import { Badge, ErrorNotice, Fault, Notice } from "../ui/Notice";
@@ -87,7 +87,7 @@ export function Models() {
                 )
               }
             >
-              {model.problem && <Notice tone="bad">{model.problem}</Notice>}
+              {model.problem && <Notice tone="bad">{translate(model.problem)}</Notice>}
               {test.variables === model.name && <Verdict test={test} />}
             </Row>
           ))}

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { api, hasCode, ok } from "../api/client";
 import { refresh, useAgents, useSession } from "../api/queries";
 import type { Agent } from "../api/types";
-import { language, useWords } from "../i18n";
+import { language, translate, useWords } from "../i18n";
 import { Avatar } from "../seats/Avatar";
 import { LOOKS } from "../seats/looks";
 import { IconButton } from "../ui/Button";
@@ -62,8 +62,8 @@ export function Seats() {
                 )
               }
             >
-              {agent.error && <Notice tone="bad">{agent.error}</Notice>}
-              {agent.warning && <Notice tone="warn">{agent.warning}</Notice>}
+              {agent.error && <Notice tone="bad">{translate(agent.error)}</Notice>}
+              {agent.warning && <Notice tone="warn">{translate(agent.warning)}</Notice>}
             </Row>
           ))}
       </Listing>

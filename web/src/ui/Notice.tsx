@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { CircleAlert, CircleCheck, Info } from "lucide-react";
 import type { ReactNode } from "react";
 import { ApiError } from "../api/client";
-import { explain, useWords } from "../i18n";
+import { explain, translate, useWords } from "../i18n";
 import { Button, Spinner } from "./Button";
 
 export const TONES = {
@@ -29,21 +29,20 @@ export function Notice({ tone = "plain", children }: { tone?: Tone; children: Re
 }
 
 export function ErrorNotice({ error }: { error: unknown }) {
+  useWords(); // Drawn again when the language is switched.
   if (!error) return null;
   const isModels = error instanceof ApiError && error.code.startsWith("model_") && error.status === 502;
   return <Notice tone="bad">{isModels ? <Fault code={error.code} detail={error.message} /> : explain(error)}</Notice>;
 }
 
-/** Why a model call failed: in the user's language, then in the service's own words, which name the setting. */
+/** Why a model call failed: what to do in the app, then the service's message, which names the model and the setting. */
 export function Fault({ code, detail }: { code?: string | null; detail: string }) {
   const { faults } = useWords();
   const advice = faults[code as keyof typeof faults];
   return (
     <>
       {advice && <p>{advice}</p>}
-      <p lang="en" className={advice && "mt-0.5 text-[13px] text-muted"}>
-        {detail}
-      </p>
+      {detail && <p className={advice && "mt-0.5 text-[13px] text-muted"}>{translate(detail)}</p>}
     </>
   );
 }
