@@ -152,6 +152,15 @@ def test_a_stale_window_starts_no_talk_until_it_has_shown_the_newer_text(visit, 
     assert api.job(app.start(api))["intent"] == "较新的文字"
 
 
+def test_what_is_typed_into_a_draft_that_was_deleted_elsewhere_can_be_carried_over(visit, api):
+    app, draft = at_step_1(visit, api)
+    api.ok("DELETE", f"{DRAFTS}/{draft['id']}")
+    app.box(INTENT).fill(intent := an_intent())
+    app.button("带到新的圆桌继续").click()
+    expect(app.box(INTENT)).to_have_value(intent)
+    assert saved(app, api)["intent"] == intent
+
+
 def test_a_reload_just_after_typing_keeps_the_text_and_makes_one_draft(visit, api):
     app, intent = visit(), an_intent()
     app.box(INTENT).fill(intent)

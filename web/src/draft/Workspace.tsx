@@ -8,6 +8,7 @@ import { usePageTitle } from "../app/title";
 import { Comparison } from "../fork/Comparison";
 import { ForkNotice } from "../fork/ForkNotice";
 import { IntentStep } from "../intent/IntentStep";
+import { Unsaved } from "../intent/Unsaved";
 import { ReportStep } from "../report/ReportStep";
 import { TableStep } from "../table/TableStep";
 import { Awaited } from "../ui/Notice";
@@ -46,7 +47,14 @@ function DraftPage({ draftId, step: written, onMade }: Props & { onMade: (id: st
     if (step) scrollTo(0, 0);
   }, [step]);
 
-  if (hasCode(query.error, "not_found")) return <NotFound />;
+  if (draftId && hasCode(query.error, "not_found")) {
+    return (
+      <>
+        <NotFound />
+        <Unsaved draftId={draftId} />
+      </>
+    );
+  }
   if (draftId && !draft) return <Awaited query={query} />;
   if (written === "compare" && draft?.forkedFrom) {
     return (

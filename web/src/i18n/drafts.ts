@@ -41,6 +41,7 @@ export const en = {
     clash: (label: string) => `“${label}” was also changed in another window`,
     sides: { theirs: "Saved from the other window", mine: "Typed in this window" },
     keep: { theirs: "Keep the other window's", mine: "Keep this window's", both: "Keep both" },
+    carryOver: "Go on in a new roundtable",
     chooseFirst: "First choose, at the top of the page, which text to keep.",
     heldBack: {
       changed: "Not started: this draft was changed in another window. Look it over, then start.",
@@ -144,6 +145,7 @@ export const zh: typeof en = {
     clash: (label) => `“${label}”在另一个窗口中也被改过`,
     sides: { theirs: "另一个窗口保存的", mine: "这个窗口输入的" },
     keep: { theirs: "保留另一个窗口的", mine: "保留这个窗口的", both: "两份都保留" },
+    carryOver: "带到新的圆桌继续",
     chooseFirst: "请先在页面顶部选择保留哪份文字。",
     heldBack: {
       changed: "尚未开始：这份草稿在另一个窗口中有改动。请看过之后再开始。",

@@ -6,7 +6,7 @@ import type { Draft } from "../api/types";
 import { UploadQueue } from "../knowledge/UploadQueue";
 import { createStore, keptValue, onForgetTyped } from "../lib/store";
 import { differences, merge, type Part, textOf, withPart, withText } from "./merge";
-import { type Plan, planOf } from "./plan";
+import { ownWords, type Plan, planOf } from "./plan";
 
 const QUIET_MS = 600;
 const RETRY_MS = 3000;
@@ -66,6 +66,12 @@ export class DraftEditor {
     if (editor) editor.isDiscarded = true;
     editors.delete(id);
     keptFor(id).forget();
+  }
+
+  static unsavedText(id: string): string {
+    const kept = keptFor(id).get();
+    if (!kept) return "";
+    return [ownWords(kept.plan), kept.plan.briefEdited && kept.plan.brief].filter(Boolean).join("\n\n");
   }
 
   get plan() {
@@ -149,6 +155,7 @@ export class DraftEditor {
       if (mayPass(error)) this.saveSoon(RETRY_MS);
       else this.update({ sent: undefined, key: newKey() });
       if (hasCode(error, "sign_in_needed")) recheckSession();
+      if (hasCode(error, "not_found")) void refresh("draft");
       throw error;
     }
     if (this.saving.get() !== "clean") this.saving.set(this.draft ? "saved" : "clean");
