@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.service.scripts import meeting_where
 from tests.service.shared_state import CHAINS
+from tests.support.clients import DRAFTS
 from tests.support.documents import pdf
 from tests.support.meetings import Meeting
 from tests.support.provider import Say
@@ -70,6 +71,17 @@ def test_the_focus_outlasts_a_button_that_is_disabled_busy_or_gone(visit, api):
     expect(app.page.locator("main ul")).to_be_focused()
     app.page.keyboard.press("Tab")
     expect(app.page.locator("main ul button").first).to_be_focused()
+
+
+def test_a_dialog_from_the_history_takes_the_focus_and_gives_it_back(visit, api):
+    api.ok("POST", DRAFTS, json={"title": (title := an_intent())})
+    app = visit()
+    for answer in ("取消", "删除"):
+        app.entry(title).hover()
+        app.button(f"删除{title}").click()
+        expect(app.button("取消")).to_be_focused()
+        app.button(answer).click()
+        expect(app.button("历史记录")).to_be_focused()
 
 
 @pytest.mark.usefixtures("no_documents_left")
