@@ -12,13 +12,10 @@ from roundtable.viewer import Viewer
 _GRACE_SECONDS = 90
 
 
-async def run_errand(
-    service: Service, viewer: Viewer, name: str, errand: Errand, *, draft_id: str | None = None
-) -> Any:
-    """One that names a draft is deleted with it."""
+async def run_errand(service: Service, viewer: Viewer, name: str, errand: Errand) -> Any:
     if not await service.prefect.workers_alive(service.settings.work_pool):
         raise Unavailable("No worker is running. Start one with `roundtable worker`.", code="no_worker")
-    run_id, head = await service.database.write(errands.start, viewer.id, name, errand, draft_id)
+    run_id, head = await service.database.write(errands.start, viewer.id, name, errand)
     await service.tell_prefect(run_id)
     try:
         # Else a request whose last worker has died would wait for ever.

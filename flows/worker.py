@@ -6,6 +6,7 @@ import logging
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from typing import TextIO
 from uuid import UUID
 
 from prefect.logging.handlers import PrefectConsoleHandler
@@ -45,11 +46,18 @@ async def _work_until(stop: asyncio.Event, only: UUID | None) -> None:
         await (worker.serve_one(only, stop) if only else worker.serve(stop))
 
 
+class _Console(logging.StreamHandler[TextIO]):
+    def format(self, record: logging.LogRecord) -> str:
+        """A flow run is named after the intent, and no deletion reaches this log, so it gets the id instead."""
+        line, name = super().format(record), getattr(record, "flow_run_name", None)
+        return line.replace(repr(name), str(getattr(record, "flow_run_id", ""))) if name else line
+
+
 def _log_plainly() -> None:
     """Prefect lays each line out with Rich, which costs a turn about a millisecond."""
     root = logging.getLogger()
     for styled in [each for each in root.handlers if isinstance(each, PrefectConsoleHandler)]:
-        plain = logging.StreamHandler(styled.stream)
+        plain = _Console(styled.stream)
         plain.setLevel(styled.level)
         plain.formatter, plain.filters = styled.formatter, styled.filters
         root.removeHandler(styled)

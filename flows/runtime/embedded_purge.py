@@ -16,6 +16,7 @@ from prefect.server.events.schemas.events import ReceivedEvent
 from prefect.server.events.services import event_persister
 from prefect.server.events.storage.database import write_events
 from prefect.server.models import artifacts
+from prefect.server.services import task_run_recorder
 from sqlalchemy import delete, select
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -62,6 +63,8 @@ class Purge:
 
         module: Any = event_persister
         module.write_events = write_the_rest
+        # Prefect turns late task runs away itself, with a warning for each.
+        task_run_recorder.logger.addFilter(lambda record: not str(record.msg).endswith("does not exist"))
 
     async def keep_purging(self) -> None:
         await repeat(self._look, _LOOK_SECONDS, self._wake)

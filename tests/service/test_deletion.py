@@ -79,6 +79,7 @@ def test_a_draft_takes_its_intake_its_tries_its_threads_and_all_that_prefect_has
     assert not {name for name in traces(service, marker) if name.startswith("roundtable_")}
     wait_until_gone(service, marker, tasks[0]["id"])
     assert in_prefects_api(prefect, marker) == set()
+    assert marker not in service.output
     assert api.job(kept) == kept
     assert len(prefect.of_flow_run("artifacts", kept["flowRunId"])) == 1
     assert in_prefects_api(prefect, "Another matter") >= {"flow_runs", "events", "logs"}
@@ -106,6 +107,7 @@ def test_a_live_job_stops_its_stream_ends_and_what_it_writes_afterwards_goes_too
 
     wait_until_gone(service, marker)
     assert f"[{job['id']}] The run failed" not in service.output
+    assert "Dropping event" not in service.output
 
 
 def test_an_intake_under_way_ends_with_its_draft(service, api, provider, marker):
