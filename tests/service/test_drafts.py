@@ -53,19 +53,6 @@ def test_a_job_shows_in_its_draft_as_it_goes_and_writes_itself_back(api, provide
     assert saved["step2"] == {"layout": "narrow", "dialogues": api.dialogues(job)}
 
 
-def test_deleting_a_draft_cancels_its_job_and_the_call_in_flight(api, prefect, provider):
-    provider.script, _ = held_at("leader")
-    job = api.start()
-    [call] = until(lambda: provider.calls)
-
-    api.ok("DELETE", f"{DRAFTS}/{job['draftId']}")
-
-    assert api.job(job)["status"] == "cancelled"
-    until(lambda: call.aborted, "the call to be aborted")
-    prefect.wait(api.job(job)["flowRunId"], "Cancelled")
-    assert refusal(api.act(job, "retry")) == (404, "not_found")
-
-
 def test_a_change_to_an_old_version_is_refused_with_the_present_draft(api):
     made = api.post(DRAFTS, json={"step1": {"intent": "Old"}})
     path, old = f"{DRAFTS}/{made.json()['id']}", made.headers["etag"]

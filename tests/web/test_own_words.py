@@ -3,10 +3,14 @@
 import json
 import re
 import threading
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
+from db import users
+from db.database import Database
+from roundtable.settings import Settings
 from tests.service.scripts import calls_of, meeting_where
 from tests.service.shared_state import ids_in
 from tests.support.clients import DOCUMENTS, DRAFTS, JOBS, THREADS
@@ -192,6 +196,25 @@ def test_a_reload_keeps_what_the_service_never_got(visit, api):
     app.box("你的问题").fill("还没问完")
     reload(app)
     expect(app.box("你的问题")).to_have_value("还没问完")
+
+
+def test_a_sign_out_leaves_nothing_unsaved_to_be_kept_or_sent(visit, fresh_install):
+    with closing(Database(Settings(home=fresh_install.environment["ROUNDTABLE_HOME"]))) as database:
+        token = database.write_now(users.add, "alice", admin=False)
+    app, sent = visit(url=fresh_install.url), []
+    app.type_and_send("访问令牌", token)
+    refuse_saves(app)
+    app.box(INTENT).fill("还没保存的话")
+    expect(app.text("尚未保存")).to_be_visible()
+
+    with app.page.expect_event("load"):
+        app.another_tab("/settings/account").button("退出登录").click()
+
+    assert "还没保存的话" not in app.page.evaluate("JSON.stringify({...sessionStorage})")
+    app.page.on("request", lambda request: DRAFTS in request.url and sent.append(request.method))
+    app.type_and_send("访问令牌", token)
+    expect(app.box(INTENT)).to_have_value("")
+    assert "POST" not in sent
 
 
 def test_a_reload_during_the_intake_joins_the_call(visit, api, provider):
