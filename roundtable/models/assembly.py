@@ -32,6 +32,11 @@ class Assembly:
         self._calls: list[_PartialCall] = []
         self._finish_reason = ""
 
+    @property
+    def has_begun(self) -> bool:
+        """From here on the call is billed, whatever becomes of it."""
+        return bool(self._text.content or self._text.reasoning or self._reasoning or self._calls)
+
     def add(self, chunk: Chunk) -> None:
         self._count(chunk.usage)
         for choice in chunk.choices or ():

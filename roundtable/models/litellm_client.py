@@ -107,8 +107,8 @@ async def call_model(
     else:
         pacing.ease(spec)
         return assembly.finish(_usage(spec, assembly.counts or assembly.estimate_counts(prompt)))
-    if assembly.counts:
-        fault.usage = _usage(spec, assembly.counts)
+    if assembly.counts or assembly.has_begun:
+        fault.usage = _usage(spec, assembly.counts or assembly.estimate_counts(prompt))
     fault.__context__ = None  # A logged traceback would show the provider's words.
     raise fault
 

@@ -210,6 +210,13 @@ async def test_a_failed_call_reports_what_was_counted(ask):
     assert caught.value.usage == Usage(prompt_tokens=40)
 
 
+async def test_a_stream_that_breaks_off_before_its_count_is_estimated(ask):
+    with pytest.raises(PassingFault) as caught:
+        await ask(Raw(events(delta(content="word " * 40), {"error": {"message": "Gone.", "code": 500}})))
+    assert caught.value.usage.completion_tokens == 50
+    assert caught.value.usage.prompt_tokens > 0
+
+
 @each_route
 @pytest.mark.parametrize(
     ("status", "words", "kind", "advice"),

@@ -107,3 +107,26 @@ def test_figures_never_overlap_in_any_text(text):
     edges = [edge for mention in figures_in(text) for edge in (mention.start, mention.end)]
 
     assert edges == sorted(edges)
+
+
+@pytest.mark.parametrize(
+    ("written", "said", "found"),
+    [
+        ("30 clinics", "30 days", False),
+        ("30 weeks", "30 days", False),
+        ("3 months", "3 years", False),
+        ("$500", "£500", False),
+        ("30 万美元", "30 万元", False),
+        ("30 元", "30 家", False),
+        ("30 clinics", "30 practices", True),
+        ("30 days", "30 working days", True),
+        ("30 天", "30 days", True),
+        ("30 天", "30 个工作日", True),
+        ("36 months", "3 年", True),
+        ("£500", "500 annually", True),
+        ("¥500", "500 元", True),
+        ("30 days", "Days to open: 30.", True),
+    ],
+)
+def test_a_figure_in_another_measure_vouches_for_nothing(written, said, found):
+    assert [figure.found for figure in _traced(written, said)] == [found]

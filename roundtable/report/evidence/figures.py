@@ -40,13 +40,14 @@ _NOT_FIGURES = (
 _MONEY = r"[美欧港日]?元|英镑|块"
 _COUNTED = r"个月|年|天|周|小时|分钟|倍|家|名|人"
 _FILLER = r"of|to|and|or|in|on|at|by|for|from|a|an|the|is|are|was|per|if|as|with|that|but|so|over|than|will|each"
+_QUALIFIER = r"more|further|extra|additional|full|straight|consecutive|working|business|calendar"
 _FIGURE = re.compile(
     r"(?:(?<![a-z])|(?=[^a-z ]|http))"  # Nothing starts in a word or on the space after it, which is most of English.
     rf"(?:(?<!\d)(?:{'|'.join(_NOT_FIGURES)})"
     rf"|(?P<before>[$£€¥] ?|百分之 ?)?(?<!\d)(?P<numeral>{NUMERAL})"
     r"(?:(?P<percent> ?(?:%|per ?cent(?:age points?)?\b|个百分点))|(?P<tenths>成(?![本员功为立果熟交长]|不变))"
-    rf"| ?[多余]?(?P<unit>{_MONEY}|{_COUNTED}|平方米|[个台件次位条吨单份])"
-    rf"|[ -]?(?:more )?(?!(?:{_FILLER})\b|{NUMERAL})(?P<word>[a-z]{{1,20}}+)(?![a-z\d]))?)",
+    rf"| ?[多余]?(?P<unit>{_MONEY}|{_COUNTED}|个?工作日|个小时|个星期|平方米|[个台件次位条吨单份])"
+    rf"|[ -]?(?:(?:{_QUALIFIER}) )?(?!(?:{_FILLER})\b|{NUMERAL})(?P<word>[a-z]{{1,20}}+)(?![a-z\d]))?)",
     re.IGNORECASE | re.MULTILINE,
 )
 # The last digit of 10万一年 belongs to the year, unlike that of 一万五.
@@ -93,11 +94,12 @@ def units_declared(text: str) -> set[Amount]:
     return {Amount(Decimal(1), True) if word == "%" else Amount(value_of(f"1{word}") or Decimal(1)) for word in words}
 
 
-def readings(mention: Mention, amount: Amount, declared: set[Amount]) -> list[Amount]:
-    """The amount as written, and what else it may stand for."""
+def readings(mention: Mention, amount: Amount, declared: set[Amount]) -> list[tuple[Amount, str]]:
+    """The amount as written, and what else it may stand for, each with its unit."""
     others = sorted(declared) if mention.is_bare else []
-    in_months = [Amount(amount.value * 12)] if mention.unit in ("year", "年") else []
-    return [amount, *in_months, *(Amount(amount.value * unit.value, unit.is_percentage) for unit in others)]
+    in_months = [(Amount(amount.value * 12), "month")] if mention.unit in ("year", "年") else []
+    scaled = [(Amount(amount.value * unit.value, unit.is_percentage), mention.unit) for unit in others]
+    return [(amount, mention.unit), *in_months, *scaled]
 
 
 def _mentions(text: str) -> Iterator[Mention]:
