@@ -1,12 +1,15 @@
 """Uploaded documents and their passages. A document is stored whole or not at all, and never changes."""
 
+import json
 from collections.abc import Iterable, Sequence
+from hashlib import sha256
 from itertools import zip_longest
+from uuid import NAMESPACE_URL, uuid5
 
 from sqlalchemy import insert, select
 
 from db.database import Session
-from db.tables import BatchRow, DocumentPartRow, DocumentRow, new_id
+from db.tables import BatchRow, DocumentPartRow, DocumentRow
 from roundtable.errors import NotFound
 from roundtable.knowledge.batches import Batch, BatchKey
 from roundtable.knowledge.document import Document
@@ -19,12 +22,13 @@ _PART_BYTES = 1024 * 1024
 def create(session: Session, user_id: str, file_name: str, content: bytes, batches: Sequence[Batch]) -> Document:
     """Gives the user's document of that name and content, if there is one.
 
-    Only SQLite takes its writes in turn: elsewhere two that overlap may each store a copy.
+    These decide the id, so that of simultaneous uploads, one stores the document and all get it.
     """
     if known := same(session, user_id, file_name, content):
         return known
     passages = sum(batch.size for batch in batches)
-    row = DocumentRow(id=new_id(), user_id=user_id, file_name=file_name, size=len(content), passages=passages)
+    document_id = str(uuid5(NAMESPACE_URL, json.dumps([user_id, file_name, sha256(content).hexdigest()])))
+    row = DocumentRow(id=document_id, user_id=user_id, file_name=file_name, size=len(content), passages=passages)
     session.add(row)
     session.flush()
     for number, start in enumerate(range(0, len(content), _PART_BYTES)):

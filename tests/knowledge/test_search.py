@@ -109,6 +109,21 @@ async def test_uploads_and_searches_at_once_each_find_their_own(base, elsewhere)
     assert await asyncio.gather(*map(add_and_find, range(12))) == [[f"note {number}"] for number in range(12)]
 
 
+async def test_one_file_uploaded_several_times_at_once_is_one_document(base):
+    batches = read("a.txt", b"tea")
+    uploads = [base.database.write(documents.create, base.user, "a.txt", b"tea", batches) for _ in range(6)]
+    assert len({added.id for added in await asyncio.gather(*uploads)}) == 1
+
+
+async def test_a_file_that_was_removed_and_uploaded_again_is_found(base):
+    added = await base.add("a.txt", "tea")
+    assert await base.files_for("tea") == ["a.txt"]
+    await base.remove(added)
+    assert await base.files_for("tea") == []
+    await base.add("a.txt", "tea")
+    assert await base.files_for("tea") == ["a.txt"]
+
+
 async def test_the_original_comes_back_whole_and_goes_with_its_document(base):
     content, batches = random.Random(0).randbytes(2_500_000), read("a.txt", b"tea")
     added = await base.database.write(documents.create, base.user, "茶😀.xlsx", content, batches)
