@@ -7,14 +7,14 @@ from pydantic import BeforeValidator, Field, StringConstraints
 
 from api.parameters import DocumentIds, Id
 from api.service import Service
-from db import chains
+from db import chains, forks
 from db.job_starts import Order
 from roundtable.agents.chains import Chain, builtin_chains
 from roundtable.errors import InvalidInput, NotFound
 from roundtable.language import language_of
 from roundtable.limits import MAX_CYCLES, MAX_SEATS
 from roundtable.record import Record
-from roundtable.talk.budget import AskedBudget
+from roundtable.talk.budget import AskedBudget, Budget
 from roundtable.talk.seating import NO_NUL, Name, SeatChoice, Wishes, Words, set_table
 from roundtable.talk.table import Mode
 from roundtable.viewer import Viewer
@@ -53,7 +53,7 @@ class NewJob(Record):
     max_cycles: int | None = Field(default=None, ge=1, le=MAX_CYCLES)
     document_ids: DocumentIds | None = Field(default=None, description="Left out, the draft's.")
     blind_opening: bool = False
-    budget: AskedBudget | None = None
+    budget: AskedBudget | None = Field(default=None, description="Left out on a fork's draft, the fork's.")
 
 
 async def order_for(service: Service, viewer: Viewer, asked: NewJob, request_key: str | None) -> Order:
@@ -69,7 +69,7 @@ async def order_for(service: Service, viewer: Viewer, asked: NewJob, request_key
         allow_questions=asked.allow_questions,
         max_cycles=asked.max_cycles,
         blind_opening=asked.blind_opening,
-        budget=asked.budget.budget() if asked.budget else None,
+        budget=await _budget(service, viewer, asked),
     )
     return Order(
         table=await asyncio.to_thread(set_table, service.settings, wishes),
@@ -80,6 +80,12 @@ async def order_for(service: Service, viewer: Viewer, asked: NewJob, request_key
         attended=asked.attended,
         document_ids=asked.document_ids,
     )
+
+
+async def _budget(service: Service, viewer: Viewer, asked: NewJob) -> Budget | None:
+    if asked.draft_id and "budget" not in asked.model_fields_set:
+        return await service.database.read(forks.budget_of, viewer, asked.draft_id)
+    return asked.budget.budget() if asked.budget else None
 
 
 async def _resolved_chain(service: Service, viewer: Viewer, asked: NewJob) -> ChainChoice | None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from tests.support.clients import JOBS, Api, Json, Prefect
-from tests.support.meetings import SEATS, turn_of
+from tests.support.meetings import SEATS, step_of
 from tests.support.provider import Call
 
 ASKS = "Ask me first."
@@ -18,7 +18,7 @@ def audit(
     started: Sequence[Json], api: Api, prefect: Prefect, calls: Sequence[Call], killed_keys: Mapping[str, datetime]
 ) -> bool:
     jobs = api.ok("GET", JOBS, params={"limit": 1000})
-    paid = Counter((call.job, turn_of(call)) for call in calls)
+    paid = Counter((call.job, *step_of(call)) for call in calls)
     in_flight = _in_flight(api, jobs, calls, killed_keys)
     unexcused = sum(max(0, count - 1 - in_flight[turn]) for turn, count in paid.items())
     figures = {
@@ -39,15 +39,27 @@ def audit(
 
 def _in_flight(
     api: Api, jobs: Sequence[Json], calls: Sequence[Call], killed_keys: Mapping[str, datetime]
-) -> Counter[tuple[str, int]]:
-    """Calls whose worker was killed before their turn, or the report, was stored."""
+) -> Counter[tuple[str, int, str]]:
+    """Calls whose worker was killed before their turn, or the report, was stored.
+
+    A ballot has no time of its own, and counts as stored once its worker has made the job's next call.
+    """
     stored_at: dict[tuple[str, int], datetime] = {}
     for job in jobs:
         times = [*(bubble["createdAt"] for bubble in api.dialogues(job)), job["updatedAt"]]
         stored_at |= {(job["id"], turn): datetime.fromisoformat(time) for turn, time in enumerate(times, 1)}
-    killed = ((call, killed_keys.get(call.headers["Authorization"].removeprefix("Bearer "))) for call in calls)
-    turns = (((call.job, turn_of(call)), killed_at) for call, killed_at in killed if killed_at)
-    return Counter(turn for turn, killed_at in turns if stored_at.get(turn, killed_at) >= killed_at)
+    in_flight = Counter[tuple[str, int, str]]()
+    for place, call in enumerate(calls):
+        turn, voter = step_of(call)
+        if not (killed_at := killed_keys.get(call.headers["Authorization"].removeprefix("Bearer "))):
+            continue
+        went_on = voter and any(
+            (later.job, later.headers["Authorization"]) == (call.job, call.headers["Authorization"])
+            for later in calls[place + 1 :]
+        )
+        if not went_on and stored_at.get((call.job, turn), killed_at) >= killed_at:
+            in_flight[call.job, turn, voter] += 1
+    return in_flight
 
 
 def _is_whole(api: Api, job: Json) -> bool:

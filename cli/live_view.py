@@ -1,4 +1,4 @@
-"""The foot of the terminal while a talk runs: the text coming in, the dispatch chain, the cycle and the consensus."""
+"""The foot of the terminal while a talk runs: the text coming in, the dispatch chain and the cycle."""
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.rule import Rule
@@ -9,7 +9,6 @@ from cli.terminal import clean, one_line
 from cli.words import words_for
 from roundtable.events import (
     ChainEvent,
-    ConsensusEvent,
     DeltaEvent,
     DialogueEvent,
     Event,
@@ -22,7 +21,6 @@ from roundtable.views import Job
 _MARKS = {"pending": ("○", "dim"), "active": ("●", "bold cyan"), "done": ("✓", "green")}
 _MOST_LINES = 12
 _OTHER_LINES = 6  # Rich can only redraw what fits on the screen.
-_BAR_CELLS = 10
 
 
 class LiveView:
@@ -32,6 +30,7 @@ class LiveView:
         self._spinner = Spinner("dots")
         self._speech = ""
         self._attempt = (0, 0)
+        self._is_summed_up = False
 
     def take(self, event: Event) -> None:
         match event:
@@ -43,14 +42,12 @@ class LiveView:
                 self._change(phase=event.phase, cycle=event.cycle)
             case ChainEvent():
                 self._change(dispatch_chain=event.nodes)
-            case ConsensusEvent():
-                self._change(consensus_percentage=event.percentage)
             case DeltaEvent():
                 attempt = (event.turn, event.attempt)
                 self._speech = (self._speech if attempt == self._attempt else "") + clean(event.text)
                 self._attempt = attempt
             case DialogueEvent():
-                self._speech = ""
+                self._speech, self._is_summed_up = "", bool(event.bubble.closes)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         if speech := self._speech.strip():
@@ -72,14 +69,6 @@ class LiveView:
     def _status(self) -> Text:
         job, words = self._job, self._words
         speaker = next((one_line(node.name) for node in job.dispatch_chain if node.state == "active"), "")
-        doing = words["doing"].get("model" if job.waiting_for_model else job.status) or words["doing"].get(
-            job.phase, ""
-        )
-        filled = job.consensus_percentage * _BAR_CELLS // 100
-        return Text.assemble(
-            words["cycle_of"].format(job.cycle, job.max_cycles),
-            f" · {words['consensus'].format(job.consensus_percentage)} ",
-            ("█" * filled, "green"),
-            ("░" * (_BAR_CELLS - filled), "dim"),
-            f" · {doing.format(speaker)}",
-        )
+        phase = "voting" if self._is_summed_up and job.phase == "leader_thinking" else job.phase
+        doing = words["doing"].get("model" if job.waiting_for_model else job.status) or words["doing"].get(phase, "")
+        return Text(f"{words['cycle_of'].format(job.cycle, job.max_cycles)} · {doing.format(speaker)}")

@@ -8,7 +8,10 @@ from rich.text import Text
 from cli.terminal import clean, one_line, say
 from cli.words import words_for
 from roundtable.agents.agent import WRITER_ID
+from roundtable.language import language_of
 from roundtable.models.calls import Usage
+from roundtable.report.words import tally
+from roundtable.talk.turns import Vote
 from roundtable.views import Bubble, Job
 
 _ROLE_STYLES = {"leader": "bold magenta", "seat": "bold cyan", "user": "bold"}
@@ -34,6 +37,8 @@ def print_turn(console: Console, job: Job, bubble: Bubble) -> None:
         if source.cited:
             say(console, one_line(f"[{source.number}] {source.label} {source.url or ''}"), "dim")
     if ledger := bubble.ledger:
+        if ledger.proposal:
+            say(console, f"{words['proposal']}{words['colon']}{one_line(ledger.proposal)}", "bold")
         for kind, entries in (("ledger_settled", ledger.settled), ("ledger_open", ledger.open)):
             for entry in entries:
                 say(console, f"{words[kind]}{words['colon']}{one_line(entry)}", "dim")
@@ -64,7 +69,9 @@ def print_standing(console: Console, job: Job) -> None:
             "bold",
         )
     cycle = words["cycle_of"].format(job.cycle, job.max_cycles)
-    say(console, f"{cycle} · {words['consensus'].format(job.consensus_percentage)}")
+    say(console, f"{cycle} · {tally(job.vote, language_of(job.intent))}" if job.stop_reason else cycle)
+    if job.vote:
+        _print_vote(console, job.vote, words)
     if job.error:
         say(console, job.error, "red")
     if job.step3 and job.step3.degraded:
@@ -74,6 +81,14 @@ def print_standing(console: Console, job: Job) -> None:
     names |= {node.agent_id: node.name for node in job.dispatch_chain}
     for agent_id, usage in job.usage_by_agent.items():
         say(console, f"  {one_line(names.get(agent_id, agent_id))} · {_spent(usage, words)}", "dim")
+
+
+def _print_vote(console: Console, vote: Vote, words: dict[str, Any]) -> None:
+    say(console, f"{words['voted_on']}{words['colon']}{one_line(vote.proposal)}")
+    for ballot in vote.ballots:
+        stance = words["stance"][ballot.stance] if ballot.stance else words["no_ballot"]
+        reason = f"{words['colon']}{one_line(ballot.reason)}" if ballot.reason else ""
+        say(console, f"  {one_line(ballot.name)} » {stance}{reason}", _STANCE_STYLES.get(ballot.stance or "", "dim"))
 
 
 def _spent(usage: Usage, words: dict[str, Any]) -> str:

@@ -9,7 +9,6 @@ from roundtable.views import Job
 _WORDS: dict[Language, dict[str, Any]] = {
     "en": {
         "cycle_of": "Cycle {}/{}",
-        "consensus": "Consensus {}%",
         "doing": {
             "queued": "Waiting for a worker",
             "model": "Waiting its turn at the model",
@@ -17,6 +16,7 @@ _WORDS: dict[Language, dict[str, Any]] = {
             "initializing": "Setting the table",
             "leader_thinking": "The leader is thinking",
             "dispatching": "{} is speaking",
+            "voting": "The seats are voting",
             "report_drawing": "Drawing the report",
         },
         "answer": "Your answer: ",
@@ -33,7 +33,6 @@ _WORDS: dict[Language, dict[str, Any]] = {
     },
     "zh": {
         "cycle_of": "第 {}/{} 轮",
-        "consensus": "共识度 {}%",
         "doing": {
             "queued": "等待 worker 接手",
             "model": "正在排队等待模型",
@@ -41,6 +40,7 @@ _WORDS: dict[Language, dict[str, Any]] = {
             "initializing": "正在安排席位",
             "leader_thinking": "总控正在思考",
             "dispatching": "{}正在发言",
+            "voting": "各席位正在表决",
             "report_drawing": "正在撰写报告",
         },
         "answer": "你的回答：",

@@ -11,17 +11,19 @@ from roundtable.router.events import ProgressEvent, ValuesEvent
 from roundtable.router.inquiry import Inquiry
 from roundtable.router.outcomes import Answer, Execution, Message
 from roundtable.router.threads import routing_of
+from roundtable.sources import Source
 
 _PIECE_CHARS, _MOST_PIECES = 80, 50
 
 
-def load(session: Session, run_id: str) -> tuple[str, Inquiry, list[Message]]:
-    """The thread's id, the inquiry, and the thread's messages before the question."""
+def load(session: Session, run_id: str) -> tuple[str, Inquiry, list[Message], list[Source]]:
+    """The thread's id, the inquiry, and the thread's messages and sources before the question."""
     question = session.get(QuestionRow, run_id)
     if question is None or question.snapshot is None:  # Cancelled since the lease was taken.
         raise LeaseLost
     *history, _ = threads.values_at(session, question, answered=False).messages
-    return question.thread_id, Inquiry.model_validate(question.snapshot), [each.plain() for each in history]
+    sources = [Source.model_validate(each) for said in history for each in said.response_metadata.get("sources", ())]
+    return question.thread_id, Inquiry.model_validate(question.snapshot), [each.plain() for each in history], sources
 
 
 def announce(session: Session, run: RunRow, name: str, event: ProgressEvent) -> None:

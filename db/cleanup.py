@@ -1,4 +1,4 @@
-"""Finds and removes runs that ended long enough ago. Their drafts keep the dialogues and the report."""
+"""Finds and removes runs that ended long enough ago. Their drafts keep the dialogues, the files and the report."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import delete, or_, select, update
 
-from db import deletion, jobs, runs, workspaces
+from db import deletion, job_files, jobs, runs
 from db.columns import now
 from db.database import Session
 from db.tables import DraftRow, ResultRow, RunRow
@@ -49,5 +49,5 @@ def remove_runs(session: Session, run_ids: Collection[str]) -> None:
     runs.lock_all(session, run_ids)
     forget = update(DraftRow).where(DraftRow.job_id.in_(run_ids)).values(job_id=None, updated_at=DraftRow.updated_at)
     session.execute(forget)
-    workspaces.clear(session, [workspaces.of_job(run_id) for run_id in run_ids])
+    job_files.hand_to_drafts(session, run_ids)
     session.execute(delete(RunRow).where(RunRow.id.in_(run_ids)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import delete, select, union
 
-from db import drafts, leases, runs, threads, workspaces
+from db import drafts, job_files, leases, runs, threads, workspaces
 from db.columns import Clock
 from db.database import Session
 from db.tables import ErasureRow, ErrandRow, JobRow, JobThreadRow, QuestionRow, RunRow, ThreadRow
@@ -34,7 +34,7 @@ def delete_draft(session: Session, viewer: Viewer, draft_id: str) -> list[str]:
     run_ids = list(session.scalars(own))
     asked = [each for row in _threads_of(session, draft.user_id, run_ids) for each in _remove_thread(session, row)]
     _remove_runs(session, run_ids)
-    workspaces.clear(session, [workspaces.of_draft(draft_id), *map(workspaces.of_job, run_ids)])
+    job_files.delete_with_draft(session, draft_id, run_ids)
     session.delete(draft)
     return run_ids + asked
 
@@ -59,6 +59,11 @@ def erase_latecomer(session: Session, run_id: str, flow_run_id: str) -> None:
     row = session.get(ErasureRow, run_id, with_for_update=True) or ErasureRow(id=run_id, flow_run_ids=[])
     row.flow_run_ids, row.passes, row.due = [*row.flow_run_ids, flow_run_id], 0, 0
     session.add(row)
+
+
+def is_being_erased(session: Session, flow_run_id: str) -> bool:
+    """Erasures are few: each is kept for minutes."""
+    return any(flow_run_id in ids for ids in session.scalars(select(ErasureRow.flow_run_ids)))
 
 
 def due_erasures(session: Session, limit: int) -> list[Erasure]:

@@ -12,8 +12,7 @@ from sqlalchemy.orm import object_session
 
 from db import runs, turns
 from db.database import Session
-from db.tables import SEARCHED_CHARS, DraftRow, JobRow, RunRow
-from db.tables.drafts import DraftTextRow
+from db.tables import SEARCHED_CHARS, DraftRow, DraftTextRow, JobRow, RunRow
 from roundtable.errors import Conflict, NotFound
 from roundtable.record import Record
 from roundtable.report.report import Report

@@ -15,7 +15,7 @@ from roundtable.views import FINAL_STATUSES
 _HEADS = select(RunRow.id, RunRow.last_event_id, RunRow.status).where(RunRow.id.in_(bindparam("ids")))
 _PAGE = 200
 _SPANS_AT_ONCE = 64
-_STATE_TYPES = ("status", "phase", "chain", "active", "consensus", "waiting", "done", "error")
+_STATE_TYPES = ("status", "phase", "chain", "active", "consensus", "vote", "waiting", "done", "error")
 
 
 class StoredEvent(NamedTuple):

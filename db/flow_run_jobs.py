@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 
-from db import job_starts, jobs, leases, runs, users
+from db import deletion, job_starts, jobs, leases, runs, users
 from db.database import Session
 from db.leases import FlowRunRef
 from db.tables import RunRow
@@ -48,6 +48,8 @@ def made_by(session: Session, flow_run_id: str) -> str | None:
 
 
 def start(session: Session, flow_run: FlowRunRef, table: Table, user: str | None) -> str:
+    if deletion.is_being_erased(session, flow_run.id):
+        raise NotFound("This flow run's job was deleted.")
     order = job_starts.Order(table, request_key=_request_key(flow_run.id))
     run = session.get_one(RunRow, job_starts.start(session, users.acting_as(session, user), order).id)
     if run.fence == 0:

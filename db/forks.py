@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
-from db import drafts, inbox, job_starts, jobs, runs, talks, workspaces
+from db import drafts, inbox, job_starts, jobs, runs, talks
 from db.database import Session
 from db.job_starts import Order
 from db.tables import TITLE_CHARS, DraftRow, JobRow
+from roundtable.errors import Conflict
+from roundtable.talk.budget import Budget
 from roundtable.talk.forking import forked_table, title_of_fork
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Question
@@ -35,26 +37,55 @@ def fork(session: Session, viewer: Viewer, job_id: str, what_if: WhatIf) -> Job:
         attended=what_if.attended,
     )
     if repeated := runs.started_by(session, user_id, order.request_key):
-        return job_starts.same_job(jobs.view(session, repeated), order)
-    run = job_starts.queue(session, _new_draft(session, user_id, original, table, what_if), order)
+        return _same_fork(jobs.view(session, repeated), job_id, what_if)
+    run = job_starts.queue(session, _new_draft(session, user_id, original, table), order)
     shared = job_starts.share_turns(session, job_id, run, what_if.after_turn)
-    written = {path for turn in shared for path in turn.files}
-    workspaces.copy(session, workspaces.of_job(job_id), workspaces.of_job(run.id), written)
     if what_if.message:
         is_answer = bool(shared) and isinstance(shared[-1].decision, Question)
         inbox.add(session, run, what_if.message, "fork" if is_answer else None)
     return job_starts.shown(session, run, table)
 
 
-def _new_draft(session: Session, user_id: str, original: JobRow, table: Table, what_if: WhatIf) -> DraftRow:
-    source = session.get(DraftRow, original.draft_id)
-    origin = Origin(
-        job_id=original.id, draft_id=original.draft_id, after_turn=what_if.after_turn, message=what_if.message
-    )
-    title = title_of_fork(
-        drafts.title_from(what_if.message or (source.title if source else table.intent)), table.language
-    )
-    seats = list(table.chain) or [seat.id for seat in table.seats]
-    plan = {"intent": table.intent, "seats": seats, "mode": table.mode, "model": table.model}
-    fields = {"title": title[:TITLE_CHARS], "step1": plan, "forked_from": origin.model_dump(mode="json")}
+def budget_of(session: Session, viewer: Viewer, draft_id: str) -> Budget | None:
+    """What a fork was given, for when it is held again."""
+    budget = (drafts.visible(session, viewer, draft_id).forked_from or {}).get("budget")
+    return Budget.model_validate(budget) if budget else None
+
+
+def _same_fork(job: Job, job_id: str, what_if: WhatIf) -> Job:
+    origin = job.forked_from
+    if not origin or (origin.job_id, origin.after_turn, origin.message) != (
+        job_id,
+        what_if.after_turn,
+        what_if.message,
+    ):
+        raise Conflict("This Idempotency-Key already started another job.", code="key_reused")
+    return job
+
+
+def _new_draft(session: Session, user_id: str, original: JobRow, table: Table) -> DraftRow:
+    """Its `forked_from` also keeps the terms that holding it again needs, since a client may replace `step1`."""
+    source, what_if = session.get(DraftRow, original.draft_id), table.what_if
+    assert what_if, "a forked table has one"
+    origin = Origin(job_id=original.id, draft_id=original.draft_id, **dict(what_if))
+    subjects = what_if.messages or [source.title if source else table.intent]
+    plan = {
+        "intent": table.intent,
+        "seats": list(table.chain) or [seat.id for seat in table.seats],
+        "mode": table.mode,
+        "model": table.model,
+        "blindOpening": table.blind_opening,
+        **_budget_as_typed(table.budget or Budget()),
+    }
+    fields = {
+        "title": title_of_fork(list(map(drafts.title_from, subjects)), table.language)[:TITLE_CHARS],
+        "step1": plan,
+        "forked_from": origin.model_dump(mode="json") | table.model_dump(mode="json", include={"budget", "own_words"}),
+    }
     return drafts.add(session, user_id, fields)
+
+
+def _budget_as_typed(budget: Budget) -> dict[str, str]:
+    if budget.max_cost_usd:
+        return {"budget": f"{budget.max_cost_usd:f}".rstrip("0").rstrip("."), "budgetUnit": "dollars"}
+    return {"budget": str(budget.max_tokens or ""), "budgetUnit": "tokens"}

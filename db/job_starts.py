@@ -3,17 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from db import documents, drafts, events, inbox, job_threads, jobs, mirror, results, runs, turns, workspaces
+from db import documents, drafts, events, inbox, job_files, job_threads, jobs, mirror, results, runs, turns
 from db.database import Session
 from db.tables import DraftRow, JobRow, RunRow
 from roundtable.errors import Conflict, DraftBusy, NotFound
 from roundtable.events import StatusEvent
 from roundtable.talk.brought import turns_from_dialogues
 from roundtable.talk.progress import progress_at
-from roundtable.talk.table import Attachment, Table
+from roundtable.talk.table import Attachment, Supposition, Table
 from roundtable.talk.turns import Turn
 from roundtable.viewer import Viewer
-from roundtable.views import ChainLabel, Job
+from roundtable.views import ChainLabel, Job, Origin
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,15 @@ def start(session: Session, viewer: Viewer, order: Order) -> Job:
     if broken_off and not order.table.seats and (seats := jobs.table(session, viewer, broken_off.id).seats):
         order = replace(order, table=order.table.seated(seats))
     draft = draft or drafts.add(session, viewer.id, {})
-    order = _with_documents(session, draft, order)
+    order = _with_own_words(draft, _with_documents(session, draft, order))
+    if draft.forked_from:
+        order = _as_what_if(draft, order, from_the_start=not order.thread_ids)
     run = queue(session, draft, order)
     if broken_off:
         _go_on_from(session, broken_off, run)
+    elif order.table.what_if and not order.thread_ids:
+        for message in order.table.what_if.messages:
+            inbox.add(session, run, message)
     elif order.thread_ids:
         for turn in turns_from_dialogues(order.table, (draft.step2 or {}).get("dialogues")):
             turns.add(session, run, turn)
@@ -51,7 +56,7 @@ def start(session: Session, viewer: Viewer, order: Order) -> Job:
 
 
 def retry(session: Session, viewer: Viewer, job_id: str, model: str | None = None, attended: bool | None = None) -> Job:
-    """The new job has what was left of the budget."""
+    """The new job has what was left of the budget, and is as near its end as the earlier one was."""
     earlier = runs.visible(session, viewer, jobs.KIND, job_id)
     if earlier.status not in ("error", "cancelled"):
         raise Conflict(
@@ -61,13 +66,19 @@ def retry(session: Session, viewer: Viewer, job_id: str, model: str | None = Non
     job = session.get_one(JobRow, job_id)
     table = Table.model_validate(job.snapshot)
     budget = table.budget and table.budget.less(runs.total_usage(earlier))
+    moved = {"model": model, "has_fixed_models": False} if model else {}
     order = Order(
-        table=table.model_copy(update={"model": model or table.model, "budget": budget}),
+        table=table.model_copy(update={"budget": budget, **moved}),
         chain=job.chain_label and ChainLabel.model_validate(job.chain_label),
         thread_ids=job_threads.of(session, [job_id])[job_id],
         attended=job.attended if attended is None else attended,
     )
-    run = queue(session, drafts.visible(session, viewer, job.draft_id, locked=True), order)
+    draft = drafts.visible(session, viewer, job.draft_id, locked=True)
+    if draft.job_id != job_id:
+        _refuse_if_busy(session, draft)
+        raise Conflict("This draft has a newer job. Only its newest can be retried.", code="not_newest")
+    run = queue(session, draft, order)
+    session.get_one(JobRow, run.id).concluded_as = job.concluded_as
     _go_on_from(session, earlier, run)
     return shown(session, run, order.table)
 
@@ -80,9 +91,7 @@ def same_job(job: Job, order: Order) -> Job:
 
 def queue(session: Session, draft: DraftRow, order: Order) -> RunRow:
     """The caller gives it its first turns, if it has any, and then has it `shown`."""
-    newest = session.get(RunRow, draft.job_id, populate_existing=True) if draft.job_id else None
-    if newest and newest.is_live:
-        raise DraftBusy(newest.id)
+    _refuse_if_busy(session, draft)
     name = drafts.title_from(order.table.intent)
     run = runs.create(session, kind=jobs.KIND, user_id=draft.user_id, name=name, request_key=order.request_key)
     job = _job_row(run, draft, order)
@@ -106,13 +115,34 @@ def share_turns(session: Session, source_id: str, run: RunRow, count: int | None
     made = results.recaps_among(results.of_run(session, source_id))
     recaps = [results.recap_name(recap) for recap in made if recap.through <= len(shared)]
     results.copy(session, source_id, run, recaps)
+    job_files.share(session, source_id, run, shared, later=turns.after(session, source_id, len(shared)))
     return shared
 
 
 def _go_on_from(session: Session, earlier: RunRow, run: RunRow) -> None:
     share_turns(session, earlier.id, run)
-    workspaces.copy(session, workspaces.of_job(earlier.id), workspaces.of_job(run.id))
     inbox.copy_waiting(session, earlier.id, run)
+
+
+def _refuse_if_busy(session: Session, draft: DraftRow) -> None:
+    newest = session.get(RunRow, draft.job_id, populate_existing=True) if draft.job_id else None
+    if newest and newest.is_live:
+        raise DraftBusy(newest.id)
+
+
+def _with_own_words(draft: DraftRow, order: Order) -> Order:
+    words = drafts.own_words(draft) or (draft.forked_from or {}).get("ownWords", "")
+    if words.strip() in ("", order.table.intent.strip()):
+        return order
+    return replace(order, table=order.table.model_copy(update={"own_words": words}))
+
+
+def _as_what_if(draft: DraftRow, order: Order, *, from_the_start: bool) -> Order:
+    """A fork that is held again shares no turns, and still supposes what it did."""
+    if from_the_start and draft.forked_from:
+        draft.forked_from = {**draft.forked_from, "afterTurn": 0}
+    what_if = Supposition.model_validate(draft.forked_from)
+    return replace(order, table=order.table.model_copy(update={"what_if": what_if}))
 
 
 def _with_documents(session: Session, draft: DraftRow, order: Order) -> Order:
@@ -140,7 +170,7 @@ def _job_row(run: RunRow, draft: DraftRow, order: Order) -> JobRow:
         terms={
             **table.model_dump(mode="json", include={"blind_opening", "budget"}),
             "documentIds": [document.id for document in table.documents],
-            "forkedFrom": draft.forked_from,
+            "forkedFrom": draft.forked_from and Origin.model_validate(draft.forked_from).model_dump(mode="json"),
         },
         attended=order.attended,
     )

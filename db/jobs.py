@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from sqlalchemy import bindparam, select
 
-from db import events, job_threads, lifecycle, runs, turns, workspaces
+from db import events, job_threads, lifecycle, runs, turns
 from db.database import Session
 from db.events import Head, StoredEvent
 from db.tables import JobRow, RunRow
@@ -52,10 +52,6 @@ def dialogues(session: Session, viewer: Viewer, job_id: str) -> list[Bubble]:
 
 def table(session: Session, viewer: Viewer, job_id: str) -> Table:
     return Table.model_validate(session.get_one(JobRow, runs.visible(session, viewer, KIND, job_id).id).snapshot)
-
-
-def files_of(session: Session, viewer: Viewer, job_id: str) -> str:
-    return workspaces.of_job(runs.visible(session, viewer, KIND, job_id).id)
 
 
 def report(session: Session, viewer: Viewer, job_id: str) -> Report:

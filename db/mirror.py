@@ -3,18 +3,24 @@
 from db import drafts, events, turns
 from db.database import Session
 from db.tables import JobRow, QuestionRow, RunRow
-from roundtable.events import ActiveEvent, ChainEvent, ConsensusEvent, PhaseEvent
+from roundtable.events import ActiveEvent, ChainEvent, ConsensusEvent, PhaseEvent, VoteEvent
 from roundtable.talk.progress import Progress
+from roundtable.talk.turns import Vote
 from roundtable.views import Node
 
 
 def shown(job: JobRow) -> Progress:
     nodes = [Node.model_validate(node) for node in job.dispatch_chain]
-    return Progress(job.phase, job.cycle, nodes, job.active_agent_id, job.consensus_percentage)
+    vote = Vote.model_validate(job.vote) if job.vote else None
+    return Progress(job.phase, job.cycle, nodes, job.active_agent_id, job.consensus_percentage, vote)
 
 
 def show(session: Session, run: RunRow, job: JobRow, progress: Progress, *, first: bool = False) -> None:
     chain = [node.model_dump() for node in progress.nodes]
+    # Ahead of the phase, so that whoever hears of the close has its vote.
+    if job.vote != (vote := progress.vote and progress.vote.model_dump(mode="json")):
+        job.vote = vote
+        events.append(session, run, VoteEvent(vote=progress.vote))
     if first or (job.phase, job.cycle) != (progress.phase, progress.cycle):
         job.phase, job.cycle = progress.phase, progress.cycle
         events.append(session, run, PhaseEvent(phase=job.phase, cycle=job.cycle))

@@ -1,6 +1,6 @@
 """What a user may do to a talk under way: speak, call an end, or leave it to itself."""
 
-from db import inbox, jobs, lifecycle, runs
+from db import inbox, jobs, lifecycle, results, runs
 from db.database import Session
 from db.tables import JobRow, RunRow
 from roundtable.errors import Conflict, TooMany
@@ -15,8 +15,11 @@ class Message(Record):
     content: str
 
 
-def say(session: Session, viewer: Viewer, job_id: str, content: str) -> Job:
+def say(session: Session, viewer: Viewer, job_id: str, content: str, request_key: str | None = None) -> Job:
     """The close takes the same lock, so words that are accepted here are read before the report."""
+    run = runs.visible(session, viewer, jobs.KIND, job_id, locked=True)
+    if request_key and not results.keep(session, run, f"said-{runs.digest(request_key + content)}"[:64], ""):
+        return jobs.view(session, run)
     run, job = _live(session, viewer, job_id)
     if job.phase == "report_drawing":
         raise Conflict("The talk has closed, and the report is being drawn.", code="report_begun")

@@ -6,19 +6,20 @@ Each is safe to repeat, since a commit can go through while its answer is lost.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from db import events, inbox, job_threads, lifecycle, mirror, runs, turns
+from db import events, inbox, job_files, job_threads, lifecycle, mirror, runs, turns
 from db.database import Session
 from db.tables import JobRow, RunRow
 from roundtable.events import ClarificationEvent, DoneEvent
 from roundtable.limits import HOLD_SECONDS
 from roundtable.models.calls import Usage
 from roundtable.report.report import Report
+from roundtable.talk.blindness import speaks_blind
 from roundtable.talk.progress import progress_at
 from roundtable.talk.rules import concluding_step, next_step
 from roundtable.talk.speaking import user_says
 from roundtable.talk.steps import AwaitAnswer, AwaitConfirmation, Close, Step
 from roundtable.talk.table import Table
-from roundtable.talk.turns import Turn
+from roundtable.talk.turns import Ballot, Turn
 from roundtable.views import Step3
 
 
@@ -26,9 +27,9 @@ def load(session: Session, job_id: str) -> tuple[Table, list[Turn]]:
     return Table.model_validate(session.get_one(JobRow, job_id).snapshot), turns.after(session, job_id)
 
 
-def seat(session: Session, run: RunRow, table: Table) -> None:
+def set_table(session: Session, run: RunRow, table: Table) -> None:
     job = session.get_one(JobRow, run.id)
-    job.snapshot = table.model_dump(mode="json")
+    job.snapshot, job.model = table.model_dump(mode="json"), table.model
     job_threads.issue(session, run.id, table, {})
     run.strikes = 0
 
@@ -49,7 +50,7 @@ def _advance(session: Session, run: RunRow, table: Table, talk: list[Turn]) -> t
     job = session.get_one(JobRow, run.id)
     if job.stop_reason and job.phase == "report_drawing":
         return talk, Close(job.stop_reason)
-    step = concluding_step(talk, job.concluded_as) if job.concluded_as else next_step(table, talk)
+    step = concluding_step(table, talk, job.concluded_as) if job.concluded_as else next_step(table, talk)
     mirror.show(session, run, job, progress_at(table, talk, step))
     job.stop_reason = step.reason if isinstance(step, Close) else None
     if isinstance(step, AwaitAnswer):
@@ -62,10 +63,12 @@ def _advance(session: Session, run: RunRow, table: Table, talk: list[Turn]) -> t
     return talk, step
 
 
-def add_turn(session: Session, run: RunRow, turn: Turn, usage: Usage) -> list[Turn]:
+def add_turn(session: Session, run: RunRow, turn: Turn, usage: Usage, *, is_blind: bool = False) -> list[Turn]:
     """Gives the turns from that one on, as they are stored."""
     if stored := turns.after(session, run.id, turn.number - 1):
         return stored
+    if is_blind:
+        turn = turn.model_copy(update={"files": job_files.bring_out(session, run, turn)})
     turns.add(session, run, turn)
     runs.spend(run, turn.agent_id, usage)
     run.attempt = run.strikes = 0
@@ -76,7 +79,20 @@ def add_turn_and_advance(
     session: Session, run: RunRow, table: Table, known: Sequence[Turn], turn: Turn, usage: Usage
 ) -> tuple[list[Turn], Step]:
     with session.no_autoflush:
-        return _advance(session, run, table, [*known, *add_turn(session, run, turn, usage)])
+        added = add_turn(session, run, turn, usage, is_blind=speaks_blind(table, known, turn.agent_id))
+        return _advance(session, run, table, [*known, *added])
+
+
+def add_ballot_and_advance(
+    session: Session, run: RunRow, table: Table, known: Sequence[Turn], ballot: Ballot, usage: Usage
+) -> tuple[list[Turn], Step]:
+    summing_up, *later = turns.after(session, run.id, len(known) - 1)
+    if all(cast.agent_id != ballot.agent_id for cast in summing_up.ballots):
+        summing_up = summing_up.model_copy(update={"ballots": (*summing_up.ballots, ballot)})
+        turns.replace(session, run, summing_up)
+        runs.spend(run, ballot.agent_id, usage)
+        run.strikes = 0
+    return _advance(session, run, table, [*known[:-1], summing_up, *later])
 
 
 def run_out_of_budget(session: Session, run: RunRow) -> None:

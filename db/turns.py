@@ -27,6 +27,11 @@ def add(session: Session, run: RunRow, turn: Turn, spoken_at: datetime | None = 
     events.append(session, run, DialogueEvent(bubble=Bubble.of(turn, job_id=run.id, created_at=spoken_at)))
 
 
+def replace(session: Session, run: RunRow, turn: Turn) -> None:
+    """For ballots, which are no part of its bubble, and so need no event."""
+    session.get_one(TurnRow, (run.id, turn.number)).body = turn.model_dump(mode="json")
+
+
 def after(session: Session, run_id: str, number: int = 0) -> list[Turn]:
     return [Turn.model_validate(row.body) for row in _rows(session, run_id, number)]
 

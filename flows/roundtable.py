@@ -10,7 +10,8 @@ from flows.runtime.host import this_host
 from flows.runtime.waiting import wait_for_user
 from roundtable.talk.budget import BudgetSpent
 from roundtable.talk.seating import Wishes
-from roundtable.talk.steps import AwaitAnswer, AwaitConfirmation, Close, LeaderSpeaks, SeatSpeaks
+from roundtable.talk.steps import AwaitAnswer, AwaitConfirmation, Close, LeaderSpeaks, SeatSpeaks, SeatVotes
+from tasks.ballot import cast_ballot
 from tasks.context import HeldRun
 from tasks.leader import leader_turn
 from tasks.recommend import recommend_seats
@@ -26,6 +27,24 @@ _AT_THE_CLOSE = {
 
 
 async def _roundtable(run: HeldRun) -> None:
+    talk = await _talk_so_far(run)
+    while True:
+        match await talk.advance():
+            case LeaderSpeaks() as step:
+                await _within_budget(talk, leader_turn(talk, step))
+            case SeatSpeaks() as step:
+                await _within_budget(talk, seat_turn(talk, step))
+            case SeatVotes() as step:
+                await _within_budget(talk, cast_ballot(talk, step))
+            case AwaitAnswer(question):
+                await wait_for_user(run, question.with_options())
+            case AwaitConfirmation():
+                await wait_for_user(run, _AT_THE_CLOSE[talk.table.language])
+            case Close(reason):
+                return await draw_report(talk, reason)
+
+
+async def _talk_so_far(run: HeldRun) -> Talk:
     talk = await Talk.load(run)
     if not talk.table.seats:
         await recommend_seats(talk)
@@ -33,18 +52,7 @@ async def _roundtable(run: HeldRun) -> None:
     for turn in talk.turns:
         if turn.role != "user":
             await replay_turn(talk, turn.number)
-    while True:
-        match await talk.advance():
-            case LeaderSpeaks() as step:
-                await _within_budget(talk, leader_turn(talk, step))
-            case SeatSpeaks() as step:
-                await _within_budget(talk, seat_turn(talk, step))
-            case AwaitAnswer(question):
-                await wait_for_user(run, question.with_options())
-            case AwaitConfirmation():
-                await wait_for_user(run, _AT_THE_CLOSE[talk.table.language])
-            case Close(reason):
-                return await draw_report(talk, reason)
+    return talk
 
 
 async def _within_budget(talk: Talk, turn: Awaitable[int]) -> None:

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from roundtable.record import Record, left_out_if_empty
+from roundtable.talk.turns import Vote
 from roundtable.views import Bubble, Node, Phase, Status, Step3
 
 
@@ -30,6 +31,13 @@ class ActiveEvent(Record):
 class ConsensusEvent(Record):
     type: Literal["consensus"] = "consensus"
     percentage: int
+
+
+class VoteEvent(Record):
+    """The closing vote has been counted. Null takes it back: the talk has reopened."""
+
+    type: Literal["vote"] = "vote"
+    vote: Vote | None
 
 
 class ClarificationEvent(Record):
@@ -77,6 +85,7 @@ Event = (
     | ChainEvent
     | ActiveEvent
     | ConsensusEvent
+    | VoteEvent
     | ClarificationEvent
     | DialogueEvent
     | DeltaEvent

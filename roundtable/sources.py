@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Self
 
-from roundtable.citations import keep_citations
+from roundtable.citations import cited_in
 from roundtable.knowledge.hits import Hit, Place
 from roundtable.models.sizing import cut_to
 from roundtable.prompting import defuse, quoted
@@ -35,27 +35,41 @@ class Source(Find):
 
 
 class Sources:
-    """Numbers finds for one answer, or for a whole talk. The same find always has the same number."""
+    """Numbers finds for a whole talk or thread. The same find always has the same number.
 
-    def __init__(self, earlier: Iterable[Source] = ()) -> None:
-        self._known = {_identity(source): source for source in earlier}
+    A writer can cite what it is shown, and `cited_before`: what it has read others cite.
+    """
+
+    def __init__(self, earlier: Iterable[Source] = (), cited_before: Iterable[int] = ()) -> None:
+        first: dict[int, Source] = {}
+        clashing = {
+            each.number for each in earlier if _identity(first.setdefault(each.number, each)) != _identity(each)
+        }
+        # A stored thread may have given one number to two passages. That number is then used for neither.
+        self._by_number = {number: source for number, source in first.items() if number not in clashing}
+        self._known = {_identity(source): source for source in self._by_number.values()}
+        self._highest = max(first, default=0)
         self._shown: set[int] = set()
+        self.citable = self._by_number.keys() & cited_before
 
     def show(self, finds: Iterable[Find]) -> list[Source]:
         sources = [self._numbered(find) for find in finds]
         self._shown.update(source.number for source in sources)
+        self.citable |= self._shown
         return sources
 
-    def checked(self, text: str, *, told_to_cite: bool = False) -> tuple[str, tuple[Source, ...]]:
-        """The text without its citations of what was never retrieved, and all that its writer saw or cited."""
-        by_number = {source.number: source for source in self._known.values()}
-        text, cited = keep_citations(text, by_number, told_to_cite=told_to_cite)
+    def behind(self, text: str) -> tuple[Source, ...]:
+        """All that its writer saw or cited."""
+        cited = cited_in(text, self.citable)
         used = sorted(cited | self._shown)
-        return text, tuple(by_number[number].model_copy(update={"cited": number in cited}) for number in used)
+        return tuple(self._by_number[number].model_copy(update={"cited": number in cited}) for number in used)
 
     def _numbered(self, find: Find) -> Source:
-        number = 1 + max((source.number for source in self._known.values()), default=0)
-        return self._known.setdefault(_identity(find), Source(number=number, **find.model_dump()))
+        if (source := self._known.get(_identity(find))) is None:
+            self._highest += 1
+            source = Source(number=self._highest, **find.model_dump())
+            self._known[_identity(find)] = self._by_number[source.number] = source
+        return source
 
 
 def in_prompt(sources: Iterable[Source], most_tokens: int | None = None) -> str:

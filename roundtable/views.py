@@ -11,13 +11,19 @@ from roundtable.record import Record, left_out_if_empty
 from roundtable.sources import Source
 from roundtable.talk.budget import Budget
 from roundtable.talk.table import Mode
-from roundtable.talk.turns import Assignment, Dispatch, Ledger, Position, Speaker, StopReason, Turn
+from roundtable.talk.turns import Assignment, Dispatch, Ledger, Position, Speaker, StopReason, Turn, Vote
 
 Status = Literal["queued", "running", "awaiting_input", "done", "error", "cancelled"]
 Phase = Literal["initializing", "leader_thinking", "dispatching", "consensus", "report_drawing", "report_done"]
+State = Literal["pending", "active", "done"]
 
 LIVE_STATUSES: tuple[Status, ...] = ("queued", "running", "awaiting_input")
 FINAL_STATUSES: tuple[Status, ...] = ("done", "error", "cancelled")
+
+
+class ChainPlace(Record):
+    order: int
+    state: State
 
 
 class Node(Record):
@@ -25,8 +31,9 @@ class Node(Record):
     name: str
     avatar_type: AvatarType
     order: int
-    state: Literal["pending", "active", "done"]
+    state: State
     last_spoke_cycle: int | None = left_out_if_empty()
+    places: list[ChainPlace] | None = left_out_if_empty()  # In a chain in which some seat comes twice.
 
 
 class Bubble(Record):
@@ -45,6 +52,7 @@ class Bubble(Record):
     sources: tuple[Source, ...] | None = left_out_if_empty()
     files: tuple[str, ...] | None = left_out_if_empty()
     ledger: Ledger | None = left_out_if_empty()
+    closes: bool | None = left_out_if_empty()  # A summing-up, on which the seats then vote.
     created_at: datetime
 
     @classmethod
@@ -53,8 +61,9 @@ class Bubble(Record):
             id=f"{job_id}-{turn.number}",
             turn=turn.number,
             dispatches=turn.decision.assignments if isinstance(turn.decision, Dispatch) else None,
+            closes=turn.closes,
             created_at=created_at,
-            **turn.model_dump(by_alias=False, exclude={"number", "decision", "is_answer"}),
+            **turn.model_dump(by_alias=False, exclude={"number", "decision", "is_answer", "ballots"}),
         )
 
 
@@ -80,6 +89,7 @@ class Origin(Record):
     draft_id: str
     after_turn: int
     message: str | None = None
+    earlier_messages: tuple[str, ...] | None = left_out_if_empty()  # What it supposes too, as a fork of a fork.
 
 
 class Job(Record):
@@ -106,6 +116,7 @@ class Job(Record):
     concluding: bool
     waiting_for_model: bool = False
     stop_reason: StopReason | None
+    vote: Vote | None = None
     error: str | None
     error_code: str | None
     flow_run_id: str | None

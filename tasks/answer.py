@@ -1,9 +1,7 @@
 """A mode's answer, by whichever method the mode has."""
 
 from db import workspaces
-from roundtable.config import load_config
 from roundtable.models.calls import Json, ToolCall
-from roundtable.models.catalog import ModelSpec
 from roundtable.router.inquiry import Mode
 from roundtable.router.outcomes import Answer, Choice
 from roundtable.sources import Sources
@@ -32,17 +30,18 @@ async def _work_out(question: Question, mode: Mode) -> Answer:
     async def on_call(name: str, call: ToolCall) -> None:
         await question.announce(name, stage="tool", mode=mode.id, tool=call.name[:80], subject=subject_of(call))
 
-    run, sources = question.run, Sources()
-    setting = await question.setting(_model_for(question, mode))
+    run, earlier = question.run, question.earlier_sources
+    sources = Sources(earlier, (source.number for source in earlier if source.cited))
+    setting = await question.setting(question.model_named(mode.agent.model))
     workspace = StoredWorkspace(run, workspaces.of_thread(question.thread_id))
     async with open_toolbox(run.settings, mode.agent, workspace, OwnKnowledge(run)) as toolbox:
         loop = ToolLoop(run, question.name("answer"), setting.model, "answer", mode.id, toolbox, sources)
         loop.on_call, loop.live_turn = on_call, 1 if question.is_streamed(mode) else None
         work = Work(question, mode, setting, loop, models=[setting.model.name])
         reply = await METHODS[mode.method](work)
-    content, used = sources.checked(reply.content)
+    used = sources.behind(reply.content)
     return Answer(
-        content=content,
+        content=reply.content,
         mode=mode.id,
         models=tuple(work.models),
         sources=used,
@@ -51,10 +50,3 @@ async def _work_out(question: Question, mode: Mode) -> Answer:
         unsourced=mode.method in ("retrieve", "research") and not any(source.cited for source in used),
         usage=reply.usage,
     )
-
-
-def _model_for(question: Question, mode: Mode) -> ModelSpec:
-    catalog, own = question.catalog, mode.agent.model
-    if mode.strongest and not (own and catalog.has(own)):
-        return catalog.choose(load_config(question.run.settings).strong_model, catalog.strongest.name)
-    return catalog.choose(own, question.inquiry.model)

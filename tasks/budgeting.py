@@ -6,6 +6,7 @@ from roundtable.models.catalog import ModelSpec, load_catalog
 from roundtable.models.prices import priced, required_price
 from roundtable.models.sizing import prompt_tokens
 from roundtable.talk.budget import REPORT_PASSAGE_TOKENS, REPORT_REPLY_TOKENS, Budget, BudgetSpent
+from roundtable.talk.seating import model_of
 from roundtable.talk.table import Table
 from tasks.context import BeforeCall, HeldRun
 
@@ -18,7 +19,7 @@ def budget_check(run: HeldRun, table: Table, budget: Budget) -> BeforeCall:
     async def check(model: ModelSpec, prompt: Prompt, role: Role) -> None:
         if role in _ALWAYS_PAID:
             return
-        writer = load_catalog(run.settings).choose(table.writer.model, table.model)
+        writer = model_of(load_catalog(run.settings), table, table.writer)
         price, writers_price = (
             None if budget.max_cost_usd is None else required_price(each) for each in (model, writer)
         )

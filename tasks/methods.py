@@ -84,7 +84,8 @@ async def _write_from(work: Work, finds: list[Find], notes: list[str]) -> Reply:
     reply = await work.loop.reply_to(prompt)
     if not prompt.schema:
         return reply
-    return reply.model_copy(update={"content": attributed(read_answer(reply), work.setting.inquiry.question, sources)})
+    answer, work.loop.sources.citable = attributed(read_answer(reply), work.setting.inquiry.question, sources)
+    return reply.model_copy(update={"content": answer})
 
 
 async def _panel(work: Work) -> Reply:

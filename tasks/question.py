@@ -9,6 +9,7 @@ from roundtable.router.events import ProgressEvent
 from roundtable.router.inquiry import Inquiry, Mode
 from roundtable.router.outcomes import Answer, Execution, Message
 from roundtable.router.prompts import Setting
+from roundtable.sources import Source
 from tasks.asking import made_ready
 from tasks.cache import cache_key
 from tasks.context import HeldRun
@@ -17,11 +18,14 @@ from tasks.context import HeldRun
 class Question:
     """A plain class: Prefect would walk through every message of a dataclass, for each task."""
 
-    def __init__(self, run: HeldRun, thread_id: str, inquiry: Inquiry, history: list[Message]) -> None:
+    def __init__(
+        self, run: HeldRun, thread_id: str, inquiry: Inquiry, history: list[Message], earlier_sources: list[Source]
+    ) -> None:
         self.run = run
         self.thread_id = thread_id
         self.inquiry = inquiry
         self.history = history
+        self.earlier_sources = earlier_sources
         self.executions: list[Execution] = []
 
     @classmethod
@@ -36,6 +40,9 @@ class Question:
     @property
     def catalog(self) -> Catalog:
         return load_catalog(self.run.settings)
+
+    def model_named(self, name: str | None) -> ModelSpec:
+        return self.catalog.choose(None, name or self.inquiry.model)
 
     def name(self, step: str) -> str:
         return f"{step}-{self.number}"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from db import documents, knowledge, runs, workspaces
+from db import documents, job_files, knowledge, runs, workspaces
 from db.database import patiently
 from roundtable.knowledge.hits import Hit
 from roundtable.sources import Find
@@ -27,6 +27,21 @@ class StoredWorkspace:
 
     async def remove(self, path: str) -> None:
         await self._run.write(workspaces.remove, self._name, path)
+
+
+class SeatsWorkspace(StoredWorkspace):
+    """The job's, for one turn. A seat that speaks blind sees only what it writes itself."""
+
+    def __init__(self, run: HeldRun, turn: int, *, is_blind: bool) -> None:
+        super().__init__(run, workspaces.of_seat(run.id, is_blind))
+        self._turn = turn
+        self._is_blind = is_blind
+
+    async def write(self, path: str, content: bytes) -> None:
+        await self._run.write(job_files.write, self._turn, self._is_blind, path, content)
+
+    async def remove(self, path: str) -> None:
+        await self._run.write(job_files.remove, self._turn, self._is_blind, path)
 
 
 class OwnKnowledge:

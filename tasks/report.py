@@ -9,12 +9,13 @@ from prefect.logging import get_run_logger
 from db import talks
 from roundtable.errors import RoundtableError
 from roundtable.models.calls import Prompt, Reply
-from roundtable.models.catalog import ModelSpec
+from roundtable.models.catalog import ModelSpec, load_catalog
 from roundtable.report.content import Content
 from roundtable.report.markdown import render_markdown
 from roundtable.report.report import Report, compose_report
 from roundtable.report.writing import UnreadableReport, read_content, report_prompt
 from roundtable.talk.recaps import Recap
+from roundtable.talk.seating import model_of
 from roundtable.talk.turns import StopReason
 from tasks.asking import ask_once
 from tasks.cache import cache_key
@@ -27,6 +28,8 @@ _TRIES = 2
 
 async def draw_report(talk: Talk, reason: StopReason) -> None:
     content, model_name, small = None, "", False
+    # A model that was deleted ends the job, which can then be retried on another and get its whole report.
+    model_of(load_catalog(talk.run.settings), talk.table, talk.table.writer)
     try:
         model = await talk.model_for(talk.table.writer)
         model_name, small = model.name, model.small

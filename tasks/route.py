@@ -1,6 +1,5 @@
 """The router's choice of a mode, and the check of that mode's answer."""
 
-from roundtable.config import load_config
 from roundtable.models.calls import IncompleteReply, Json, Prompt, Reply, Role
 from roundtable.router.deciding import Ask, choose_mode, judge
 from roundtable.router.outcomes import Answer
@@ -17,7 +16,7 @@ async def route(question: Question) -> Json:
     inquiry, router = question.inquiry, question.inquiry.router
     assert router, "only an agent with modes routes"
     await question.announce(question.name("routing"), stage="routing")
-    setting = await question.setting(question.catalog.choose(router.model, inquiry.model))
+    setting = await question.setting(question.model_named(router.model))
     hits = await OwnKnowledge(question.run).search(inquiry.question, HITS_SHOWN)
     choice = await choose_mode(setting, hits, _asking(question, setting, "route", router.id))
     return choice.model_dump(mode="json")
@@ -25,10 +24,9 @@ async def route(question: Question) -> Json:
 
 @model_task("check", key=lambda given: given["question"].key("check"), label=lambda given: "Check")
 async def check(question: Question, answer: Answer) -> Json:
-    inquiry, catalog = question.inquiry, question.catalog
+    inquiry = question.inquiry
     await question.announce(question.name("checking"), stage="checking", mode=answer.mode)
-    model = catalog.choose(load_config(question.run.settings).check_model, inquiry.model)
-    setting = await question.setting(model)
+    setting = await question.setting(question.model_named(inquiry.check_model))
     verdict = await judge(setting, answer, _asking(question, setting, "check", inquiry.assistant_id))
     return verdict.model_dump(mode="json")
 

@@ -1,9 +1,9 @@
 """A seat's turn."""
 
-from db import workspaces
 from roundtable.models.calls import Prompt
 from roundtable.models.catalog import ModelSpec
 from roundtable.sources import in_prompt
+from roundtable.talk.blindness import heard_by, speaks_blind
 from roundtable.talk.prompts import seat_prompt
 from roundtable.talk.recaps import Recap
 from roundtable.talk.speaking import seat_says, sources_of
@@ -12,7 +12,7 @@ from roundtable.tools.toolbox import open_toolbox
 from tasks.cache import turn_name
 from tasks.fitting import fitted
 from tasks.model_task import model_task
-from tasks.reach import OwnKnowledge, StoredWorkspace
+from tasks.reach import OwnKnowledge, SeatsWorkspace
 from tasks.talk import Talk
 from tasks.tool_loop import ToolLoop
 
@@ -26,9 +26,9 @@ async def seat_turn(talk: Talk, step: SeatSpeaks) -> int:
     chosen = await talk.model_for(seat)
     knowledge = OwnKnowledge(run, [document.id for document in table.documents] or None)
     queries = [*_users_last_words(talk), step.task or seat.description, table.intent]
-    sources = sources_of(talk.turns)
+    sources = sources_of(talk.turns, heard_by(table, talk.turns, seat.id))
     passages = sources.show(await knowledge.attached(queries, _SMALL_PASSAGES if chosen.small else _PASSAGES))
-    workspace = StoredWorkspace(run, workspaces.of_job(run.id))
+    workspace = SeatsWorkspace(run, number, is_blind=speaks_blind(table, talk.turns, seat.id))
 
     def build(model: ModelSpec, recap: Recap | None) -> Prompt:
         shown = in_prompt(passages, int(model.prompt_room * _PASSAGES_SHARE) // max(1, len(passages)))

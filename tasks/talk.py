@@ -8,9 +8,10 @@ from roundtable.agents.agent import Agent
 from roundtable.models.calls import Usage
 from roundtable.models.catalog import ModelSpec, load_catalog
 from roundtable.talk.recaps import Recap
+from roundtable.talk.seating import model_of, with_fixed_models
 from roundtable.talk.steps import Step
 from roundtable.talk.table import Table
-from roundtable.talk.turns import Turn
+from roundtable.talk.turns import Ballot, Turn
 from tasks.asking import made_ready
 from tasks.budgeting import budget_check
 from tasks.cache import cache_key, turn_name
@@ -33,7 +34,11 @@ class Talk:
 
     @classmethod
     async def load(cls, run: HeldRun) -> Self:
-        return cls(run, *await run.read(talks.load))
+        table, turns = await run.read(talks.load)
+        if not table.has_fixed_models:
+            table = with_fixed_models(load_catalog(run.settings), table)
+            await run.write(talks.set_table, table)
+        return cls(run, table, turns)
 
     @property
     def next_number(self) -> int:
@@ -56,9 +61,14 @@ class Talk:
         self.turns, self._step = await self.run.write(talks.add_turn_and_advance, self.table, self.turns, turn, usage)
         return turn.number
 
+    async def cast(self, ballot: Ballot, usage: Usage) -> None:
+        self.turns, self._step = await self.run.write(
+            talks.add_ballot_and_advance, self.table, self.turns, ballot, usage
+        )
+
     async def run_out_of_budget(self) -> None:
         await self.run.write(talks.run_out_of_budget)
 
     async def model_for(self, agent: Agent) -> ModelSpec:
-        model = load_catalog(self.run.settings).choose(agent.model, self.table.model)
+        model = model_of(load_catalog(self.run.settings), self.table, agent)
         return await made_ready(self.run, model, self.table.language)

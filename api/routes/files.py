@@ -9,7 +9,7 @@ from fastapi import APIRouter, Response
 from api.errors import may_answer
 from api.service import Service, TheService
 from api.sign_in import TheViewer
-from db import jobs, threads, workspaces
+from db import job_files, threads, workspaces
 from roundtable.errors import NotFound
 from roundtable.tools.tool import StoredFile
 
@@ -36,12 +36,12 @@ async def get_thread_file(service: TheService, viewer: TheViewer, thread_id: str
 
 @router.get("/roundtable-jobs/{job_id}/files", responses=may_answer(404))
 async def list_job_files(service: TheService, viewer: TheViewer, job_id: str) -> list[StoredFile]:
-    return await service.database.read(workspaces.files, await service.database.read(jobs.files_of, viewer, job_id))
+    return await service.database.read(workspaces.files, await service.database.read(job_files.visible, viewer, job_id))
 
 
 @router.get("/roundtable-jobs/{job_id}/files/{path:path}", **_DOWNLOAD)
 async def get_job_file(service: TheService, viewer: TheViewer, job_id: str, path: str) -> Response:
-    return await _download(service, await service.database.read(jobs.files_of, viewer, job_id), path)
+    return await _download(service, await service.database.read(job_files.visible, viewer, job_id), path)
 
 
 async def _download(service: Service, workspace: str, path: str) -> Response:

@@ -1,6 +1,8 @@
 """A user's hand in a talk under way."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Header
 
 from api.errors import may_answer
 from api.service import TheService
@@ -19,9 +21,15 @@ class NewMessage(Record):
 
 
 @router.post("/{job_id}/messages", status_code=202, responses=may_answer(404, 409, 429))
-async def send_message(service: TheService, viewer: TheViewer, job_id: str, given: NewMessage) -> Job:
+async def send_message(
+    service: TheService,
+    viewer: TheViewer,
+    job_id: str,
+    given: NewMessage,
+    idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
+) -> Job:
     """The very next speaker reads it, and the leader reads it before closing. It reopens a talk held at its close."""
-    job = await service.database.write(steering.say, viewer, job_id, given.content)
+    job = await service.database.write(steering.say, viewer, job_id, given.content, idempotency_key)
     await service.tell_prefect(job.id)
     return job
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 from tests.support.meetings import REPORT, SEATS, Meeting
 from tests.support.provider import Call, Response, Say, ScriptedProvider
 
-MODEL_SECONDS = 10.0  # Three turns of the leader, six of the seats, and the report.
+MODEL_SECONDS = 13.0  # Three turns of the leader, six of the seats, three ballots, and the report.
 
 _SENTENCE = "The second shop pays back in three years if the rent holds. "
 
@@ -33,6 +33,8 @@ class Standard:
         assert isinstance(said, Say)
         if call.role == "report":
             text = json.dumps(REPORT | {"summary": _SENTENCE * 3})
+        elif call.role == "vote":
+            text = f"{said.text}. {_SENTENCE}"
         else:
             stamp = f"@{time.monotonic() + self.seconds / self.chunks:.3f}@ " if self.stamped else ""
             text = stamp + _SENTENCE * (self.sentences if call.role == "seat" else 3) + said.text

@@ -2,10 +2,10 @@
 
 from db.tables.base import SEARCHED_CHARS, TITLE_CHARS, VERSION_TABLE, Row, new_id
 from db.tables.documents import BatchRow, DocumentPartRow, DocumentRow, VectorsRow
-from db.tables.drafts import DraftRow
+from db.tables.drafts import DraftRow, DraftTextRow
 from db.tables.jobs import ChainRow, JobRow, JobThreadRow, TurnRow
 from db.tables.runs import ErasureRow, ErrandRow, EventRow, InboxRow, ResultRow, RunRow
-from db.tables.threads import FileRow, QuestionRow, ThreadRow
+from db.tables.threads import FileRow, FileVersionRow, KeptFilesRow, QuestionRow, ThreadRow
 from db.tables.traffic import CallRow, GateRow
 from db.tables.users import SessionRow, UserRow
 
@@ -19,14 +19,17 @@ __all__ = [
     "DocumentPartRow",
     "DocumentRow",
     "DraftRow",
+    "DraftTextRow",
     "ErasureRow",
     "ErrandRow",
     "EventRow",
     "FileRow",
+    "FileVersionRow",
     "GateRow",
     "InboxRow",
     "JobRow",
     "JobThreadRow",
+    "KeptFilesRow",
     "QuestionRow",
     "ResultRow",
     "Row",

@@ -37,6 +37,7 @@ class JobRow(Row):
     pending_clarification: Mapped[Long | None]
     clarification_options: Mapped[Json] = mapped_column(default=list)
     stop_reason: Mapped[StopReason | None] = mapped_column(ShortText(16))
+    vote: Mapped[Json | None]
     step3: Mapped[Json | None]
     report: Mapped[Json | None] = mapped_column(deferred=True)
     updated_at: Mapped[Updated]

@@ -4,7 +4,7 @@ from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from db.columns import Blob, ShortText
-from db.tables.base import TITLE_CHARS, Created, Id, Json, Long, Row, Updated
+from db.tables.base import TITLE_CHARS, Created, Id, Json, Long, Row, RunKey, Updated
 from roundtable.views import Status
 
 
@@ -51,3 +51,23 @@ class FileRow(Row):
     path: Mapped[str] = mapped_column(ShortText(255), primary_key=True)
     size: Mapped[int]
     content: Mapped[bytes] = mapped_column(Blob, deferred=True)
+
+
+class FileVersionRow(Row):
+    """What a job's file held before a turn changed it, so that a fork can have it as it was."""
+
+    __tablename__ = "roundtable_file_versions"
+
+    run_id: Mapped[RunKey]
+    turn: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    path: Mapped[str] = mapped_column(ShortText(255), primary_key=True)
+    content: Mapped[bytes | None] = mapped_column(Blob, deferred=True)  # None where the turn made the file.
+
+
+class KeptFilesRow(Row):
+    """A job that was cleaned up, and the draft that keeps its files."""
+
+    __tablename__ = "roundtable_kept_files"
+
+    job_id: Mapped[Id] = mapped_column(primary_key=True)
+    draft_id: Mapped[Id] = mapped_column(index=True)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from roundtable.errors import RoundtableError
 from roundtable.record import Record
 
-Role = Literal["intake", "leader", "seat", "report", "summary", "route", "answer", "check"]
+Role = Literal["intake", "leader", "seat", "vote", "report", "summary", "route", "answer", "check"]
 Json = dict[str, Any]
 OnText = Callable[[str], None]
 

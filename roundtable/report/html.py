@@ -17,7 +17,7 @@ from roundtable.report.references import Link, References
 from roundtable.report.report import Report
 from roundtable.report.tables import risk_matrix, tables_of
 from roundtable.report.templating import environment
-from roundtable.report.words import words_in
+from roundtable.report.words import tally, words_in
 
 _PAGE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
 # Browsers take `sandbox` only from a header, so the saved file carries the rest.
@@ -53,6 +53,7 @@ def render_html(report: Report) -> str:
         prose=prose,
         tables=tables_of(report.content),
         matrix=risk_matrix(report.content),
+        tally=tally(report.vote, report.language),
         words=words_in(report.language),
         policy=_PAGE_POLICY,
     )
@@ -68,8 +69,8 @@ def _image_as_words(_renderer: object, tokens: Sequence[Token], index: int, *_: 
 
 
 def _citation(_renderer: object, tokens: Sequence[Token], index: int, _options: object, env: dict[str, Any]) -> str:
-    written = tokens[index].content
-    return _link("cite", written, [env["references"].source(int(written[1:-1]))])
+    token = tokens[index]
+    return _link("cite", token.content, [env["references"].source(token.meta["citation"])])
 
 
 def _figure(_renderer: object, tokens: Sequence[Token], index: int, _options: object, env: dict[str, Any]) -> str:

@@ -6,7 +6,7 @@ from roundtable.report.report import Report
 from roundtable.report.safe_markdown import literal, safe_address, safe_blocks, safe_line
 from roundtable.report.tables import risk_matrix, tables_of
 from roundtable.report.templating import environment
-from roundtable.report.words import words_in
+from roundtable.report.words import tally, words_in
 
 _TEMPLATES = environment(autoescape=False)
 _TEMPLATES.filters.update(
@@ -20,6 +20,7 @@ def render_markdown(report: Report) -> str:
         refs=References(report, by_heading=True),
         tables=tables_of(report.content),
         matrix=risk_matrix(report.content),
+        tally=tally(report.vote, report.language),
         words=words_in(report.language),
     )
     return printable(page) + "\n"

@@ -35,8 +35,13 @@ class References:
         self._sources = {source.number: source for source in evidence.sources}
         self.claims = {claim.path: claim for claim in evidence.claims}
         self._figures = figures = {figure.text: figure for figure in evidence.figures}
-        self.in_content = Marks(figures, self._sources, words["doubt"], self._anchors["source"])
-        self.in_talk = Marks({}, self._sources, "", self._anchors["source"])
+        self._cites = {each.number: self._sources.keys() & each.cites for each in report.record}
+        cited = {source.number for source in evidence.sources if source.cited}
+        self.in_content = Marks(figures, cited, words["doubt"], self._anchors["source"])
+
+    def in_turn(self, number: int) -> Marks:
+        """A number that its speaker made up may since have become a source's, and is not linked to it."""
+        return Marks({}, self._cites[number], "", self._anchors["source"])
 
     def to(self, places: Places) -> Iterator[Link]:
         """The nearest to where a fact came from is first."""

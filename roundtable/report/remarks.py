@@ -1,11 +1,12 @@
 """The turns as a report keeps them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from roundtable.citations import keep_citations
 from roundtable.record import Record
+from roundtable.talk.stances import is_same_proposal
 from roundtable.talk.table import Table
-from roundtable.talk.turns import Conclusion, Dispatch, Failure, Ledger, Position, Question, Speaker, Stance, Turn
+from roundtable.talk.turns import Ballot, Dispatch, Failure, Ledger, Position, Question, Speaker, Stance, Turn
 
 
 class Remark(Record):
@@ -26,12 +27,22 @@ class Remark(Record):
     failed: bool = False
     cites: tuple[int, ...] = ()  # Sources' numbers.
     ledger: Ledger | None = None
+    ballots: tuple[Ballot, ...] = ()
 
     @property
     def all_words(self) -> str:
-        ledger = (*self.ledger.settled, *self.ledger.open) if self.ledger else ()
-        reason = self.position.reason if self.position else ""
-        return "\n\n".join(filter(None, (self.task, self.content, self.question, reason, *ledger)))
+        ledger = self.ledger.entries if self.ledger else ()
+        reasons = (each.reason for each in (self.position, *self.ballots) if each)
+        return "\n\n".join(filter(None, (self.task, self.content, self.question, *reasons, *ledger)))
+
+
+class Stand(NamedTuple):
+    """A position that a seat took: in a turn of its own, or by its ballot on the leader's."""
+
+    agent_id: str
+    name: str
+    position: Position
+    remark: Remark
 
 
 class Objection(Record):
@@ -52,7 +63,7 @@ class ChangeOfMind(Record):
     reason: str
 
 
-def remark_of(table: Table, turn: Turn, retrieved: Collection[int]) -> Remark:
+def remark_of(table: Table, turn: Turn) -> Remark:
     decision = turn.decision
     assignments = decision.assignments if isinstance(decision, Dispatch) else ()
     called_on = ((table.seat(each.agent_id), each.agent_id) for each in assignments)
@@ -69,32 +80,40 @@ def remark_of(table: Table, turn: Turn, retrieved: Collection[int]) -> Remark:
         truncated=turn.truncated,
         called_on=tuple(seat.name if seat else agent_id for seat, agent_id in called_on),
         question=question,
-        closes=isinstance(decision, Conclusion),
+        closes=turn.closes,
         failed=isinstance(decision, Failure),
         cites=tuple(source.number for source in turn.sources if source.cited),
-        ledger=turn.ledger and _checked(turn.ledger, retrieved),
+        ledger=turn.ledger,
+        ballots=turn.ballots,
     )
 
 
-def _checked(ledger: Ledger, retrieved: Collection[int]) -> Ledger:
-    return Ledger(**{kind: tuple(keep_citations(entry, retrieved)[0] for entry in entries) for kind, entries in ledger})
+def stands_in(record: Sequence[Remark]) -> Iterator[Stand]:
+    for remark in record:
+        if remark.position:
+            yield Stand(remark.agent_id, remark.name, remark.position, remark)
+        proposal = (remark.ledger and remark.ledger.proposal) or remark.content
+        for ballot in remark.ballots:
+            if ballot.stance:
+                position = Position(stance=ballot.stance, reason=ballot.reason, proposal=proposal)
+                yield Stand(ballot.agent_id, ballot.name, position, remark)
 
 
 def changes_of_mind(record: Sequence[Remark]) -> Iterator[ChangeOfMind]:
-    held: dict[str, tuple[Stance, int]] = {}
-    for remark in record:
-        if not (position := remark.position):
-            continue
-        earlier, earlier_turn = held.get(remark.agent_id, (position.stance, remark.number))
-        if earlier != position.stance:
+    """Another stance on another proposal is no change of mind."""
+    held: dict[str, Stand] = {}
+    for stand in stands_in(record):
+        earlier = held.get(stand.agent_id, stand)
+        was, now = earlier.position, stand.position
+        if was.stance != now.stance and is_same_proposal(was.proposal, now.proposal):
             yield ChangeOfMind(
-                agent_id=remark.agent_id,
-                name=remark.name,
-                earlier=earlier,
-                earlier_turn=earlier_turn,
-                stance=position.stance,
-                turn=remark.number,
-                cycle=remark.cycle,
-                reason=position.reason,
+                agent_id=stand.agent_id,
+                name=stand.name,
+                earlier=was.stance,
+                earlier_turn=earlier.remark.number,
+                stance=now.stance,
+                turn=stand.remark.number,
+                cycle=stand.remark.cycle,
+                reason=now.reason,
             )
-        held[remark.agent_id] = position.stance, remark.number
+        held[stand.agent_id] = stand

@@ -3,35 +3,35 @@
 It is stored for good and outlives its job's turns, so a new field needs a default.
 """
 
-import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 
 from pydantic import computed_field
 
 from roundtable.agents.agent import Agent
+from roundtable.citations import without_citations
 from roundtable.language import Language
 from roundtable.record import Record
 from roundtable.report.content import Content
 from roundtable.report.evidence.findings import Evidence
-from roundtable.report.evidence.tracing import retrieved_in, trace
+from roundtable.report.evidence.tracing import citable_by_writer, retrieved_in, trace
 from roundtable.report.prose import clip, plain_text
-from roundtable.report.remarks import ChangeOfMind, Objection, Remark, changes_of_mind, remark_of
+from roundtable.report.remarks import ChangeOfMind, Objection, Remark, Stand, changes_of_mind, remark_of, stands_in
 from roundtable.report.schemas import mend_cut_text
 from roundtable.report.words import words_in
-from roundtable.talk.stances import consensus_percentage, latest_positions
+from roundtable.talk.stances import consensus_percentage, final_positions
 from roundtable.talk.table import Supposition, Table
-from roundtable.talk.turns import Position, Question, Stance, StopReason, Turn
+from roundtable.talk.turns import Position, Question, Stance, StopReason, Turn, Vote
+from roundtable.talk.vote import closing_vote
 
 _TITLE_LENGTH = 120
 _SUMMARY_LENGTH = 600
-_CITATIONS = re.compile(r" ?\[[1-9]\d{0,2}\](?!\()")
 
 
 class Seat(Record):
     agent_id: str
     name: str
-    position: Position | None = None
+    position: Position | None = None  # On what the talk ended with. One on an earlier proposal is only in the record.
     gist: str = ""
 
 
@@ -45,6 +45,7 @@ class Report(Record):
     summary: str = ""
     language: Language
     intent: str
+    own_words: str = ""
     what_if: Supposition | None = None
     written_on: date
     model: str = ""
@@ -52,6 +53,7 @@ class Report(Record):
     content: Content | None = None
     stop_reason: StopReason
     consensus_percentage: int = 0
+    vote: Vote | None = None
     seats: tuple[Seat, ...] = ()
     answers: tuple[Answer, ...] = ()
     record: tuple[Remark, ...] = ()
@@ -65,6 +67,11 @@ class Report(Record):
     @property
     def file_name(self) -> str:
         return "方案总览.html" if self.language == "zh" else "plan-overview.html"
+
+    @property
+    def predates_votes(self) -> bool:
+        """It was stored by a release that held no vote, and opens as it was drawn, with its percentage."""
+        return "vote" not in self.model_fields_set
 
     @property
     def cycles(self) -> int:
@@ -88,14 +95,19 @@ class Report(Record):
     @property
     def objections(self) -> list[Objection]:
         """Taking a seat off the table, in a fork or a retry, does not take its objection off the page."""
-        stated = {remark.agent_id: remark for remark in self.record if remark.position}
-        left = words_in(self.language)["left_the_table"]
-        names = {seat.agent_id: seat.name for seat in self.seats}
-        names |= {agent_id: left.format(said.name) for agent_id, said in stated.items() if agent_id not in names}
+        stands, left = self.last_stands, words_in(self.language)["left_the_table"]
+        names = {seat.agent_id: seat.name for seat in self.seats_that("object")}
+        gone = stands.keys() - {seat.agent_id for seat in self.seats}
+        names |= {each: left.format(stand.name) for each, stand in stands.items() if each in gone}
         return [
-            Objection(agent_id=agent_id, name=name, turn=said.number, text=position.reason or said.content)
+            Objection(
+                agent_id=agent_id,
+                name=name,
+                turn=stand.remark.number,
+                text=stand.position.reason or (stand.remark.content if stand.remark.position else ""),
+            )
             for agent_id, name in names.items()
-            if (said := stated.get(agent_id)) and (position := said.position) and position.stance == "object"
+            if (stand := stands.get(agent_id)) and stand.position.stance == "object"
         ]
 
     @property
@@ -104,7 +116,20 @@ class Report(Record):
 
     @property
     def last_with_ledger(self) -> Remark | None:
-        return next((remark for remark in reversed(self.record) if remark.ledger), None)
+        """A proposal alone does not take back what was settled."""
+        kept = [(remark, remark.ledger) for remark in reversed(self.record) if remark.ledger]
+        whole = (remark for remark, ledger in kept if ledger.settled or ledger.open or not ledger.proposal)
+        return next(whole, kept[0][0] if kept else None)
+
+    @property
+    def proposal(self) -> str | None:
+        """The one that was voted on, or else the last that the leader put."""
+        put = (remark.ledger.proposal for remark in reversed(self.record) if remark.ledger)
+        return self.vote.proposal if self.vote else next(filter(None, put), None)
+
+    @property
+    def last_stands(self) -> dict[str, Stand]:
+        return {stand.agent_id: stand for stand in stands_in(self.record)}
 
     def seats_that(self, stance: Stance) -> list[Seat]:
         return [seat for seat in self.seats if seat.position and seat.position.stance == stance]
@@ -127,30 +152,33 @@ def compose_report(
     if content and small_model:
         content = mend_cut_text(content, table.language)
     retrieved = retrieved_in(turns)
-    record = tuple(remark_of(table, turn, retrieved) for turn in turns)
-    content, evidence = trace(table, record, retrieved, content)
+    record = tuple(remark_of(table, turn) for turn in turns)
+    citable = citable_by_writer(retrieved, small=small_model)
+    content, evidence = trace(table, record, retrieved, citable, content)
     report = Report(
-        title=clip(_uncited(content.title if content else "") or table.intent, _TITLE_LENGTH),
+        title=clip(_uncited(content.title if content else "", citable) or table.intent, _TITLE_LENGTH),
         language=table.language,
         intent=table.intent,
+        own_words=table.own_words,
         what_if=table.what_if,
         written_on=written_on,
         model=model,
         small_model=small_model,
         content=content,
         stop_reason=reason,
-        consensus_percentage=consensus_percentage(table, turns, reason),
+        consensus_percentage=consensus_percentage(table, final_positions(table, turns), reason),
+        vote=closing_vote(table, turns),
         seats=_seats(table, turns, content),
         answers=_answers(turns),
         record=record,
         evidence=evidence,
     )
-    return report.model_copy(update={"summary": clip(_uncited(_summary(report)), _SUMMARY_LENGTH)})
+    return report.model_copy(update={"summary": clip(_uncited(_summary(report), citable), _SUMMARY_LENGTH)})
 
 
-def _uncited(markdown: str) -> str:
+def _uncited(markdown: str, citable: Collection[int]) -> str:
     """The title and the summary are also shown where there are no sources to look up."""
-    return plain_text(_CITATIONS.sub("", markdown))
+    return plain_text(without_citations(markdown, citable))
 
 
 def _summary(report: Report) -> str:
@@ -162,7 +190,7 @@ def _summary(report: Report) -> str:
 
 
 def _seats(table: Table, turns: Sequence[Turn], content: Content | None) -> tuple[Seat, ...]:
-    positions = latest_positions(table, turns)
+    positions = final_positions(table, turns)
     heard = {turn.agent_id for turn in turns if turn.role == "seat"}
     return tuple(
         Seat(

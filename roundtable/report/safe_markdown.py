@@ -89,7 +89,7 @@ def _inline(tokens: Sequence[Token], line_break: str, marks: Marks) -> str:
         elif token.type == "link_close":
             parts.append(f"]({address})")
         elif token.type == "citation":
-            parts.append(f"[{_escape(token.content)}](#{marks.source_anchor.format(token.content[1:-1])})")
+            parts.append(f"[{_escape(token.content)}](#{marks.source_anchor.format(token.meta['citation'])})")
         elif token.type.endswith("break"):
             parts.append(line_break)
         elif token.tag in _EMPHASIS:

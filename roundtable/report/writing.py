@@ -8,7 +8,7 @@ from roundtable.models.calls import Prompt, Reply
 from roundtable.models.shapes import tokens_to_fill
 from roundtable.report.coercion import coerce_content
 from roundtable.report.content import Content
-from roundtable.report.evidence.tracing import retrieved_in
+from roundtable.report.evidence.tracing import retrieved_in, shown_to_writer
 from roundtable.report.schemas import full_schema, small_schema
 from roundtable.report.templating import environment
 from roundtable.report.words import words_in
@@ -16,9 +16,10 @@ from roundtable.sources import in_prompt
 from roundtable.talk.lenient import read_json
 from roundtable.talk.prompts import shared_messages
 from roundtable.talk.recaps import Recap
-from roundtable.talk.stances import latest_positions
+from roundtable.talk.stances import final_positions, standing_proposal
 from roundtable.talk.table import Table
 from roundtable.talk.turns import StopReason, Turn
+from roundtable.talk.vote import closing_vote
 
 _TEMPLATES = environment(autoescape=False)
 _PASSAGE_TOKENS = 2400
@@ -42,11 +43,14 @@ def report_prompt(
     recap: Recap | None = None,
 ) -> Prompt:
     schema = small_schema(table.language) if small else full_schema()
+    vote = closing_vote(table, turns)
     task = _TEMPLATES.get_template("prompt-small.jinja" if small else "prompt.jinja").render(
         table=table,
         ending=words_in("en")["ending"][reason],
         heard={turn.agent_id for turn in turns if turn.role == "seat"},
-        positions=latest_positions(table, turns),
+        vote=vote,
+        proposal=vote.proposal if vote else standing_proposal(turns),
+        positions=final_positions(table, turns),
         passages="" if small else _passages(turns, recap),
         fault=fault,
     )
@@ -63,10 +67,9 @@ def report_prompt(
 
 
 def _passages(turns: Sequence[Turn], recap: Recap | None) -> str:
-    """The sources that the speakers cited come first. However many there are, they take a bounded room."""
+    """However many there are, they take a bounded room."""
     tokens = min(_PASSAGE_TOKENS, recap.room // 8) if recap else _PASSAGE_TOKENS
-    by_use = sorted(retrieved_in(turns).values(), key=lambda source: not source.cited)
-    shown = by_use[: tokens // _LEAST_TOKENS_A_PASSAGE]
+    shown = shown_to_writer(retrieved_in(turns))[: tokens // _LEAST_TOKENS_A_PASSAGE]
     return in_prompt(shown, tokens // len(shown)) if shown else ""
 
 

@@ -4,6 +4,7 @@ from roundtable.agents.agent import ROUTER_ALIASES, ROUTER_ID, Agent
 from roundtable.agents.config import Method
 from roundtable.agents.ids import fold_id
 from roundtable.agents.library import Broken, Entry, Library, load_library, load_subagents
+from roundtable.config import load_config
 from roundtable.errors import ConfigError, InvalidInput, NotFound
 from roundtable.language import Language, language_of
 from roundtable.models.catalog import load_catalog, refuse_language
@@ -23,7 +24,7 @@ class Mode(Record):
 
 
 class Inquiry(Record):
-    """A run's snapshot, so that later edits to an agent do not change an answer under way."""
+    """A run's snapshot, so that later edits to an agent or to the default model do not change an answer under way."""
 
     question: str
     language: Language
@@ -31,6 +32,7 @@ class Inquiry(Record):
     router: Agent | None  # None where the one mode answers alone: no routing, no check.
     modes: tuple[Mode, ...]
     model: str | None = None
+    check_model: str | None = None
 
     def mode(self, mode_id: str) -> Mode:
         return next(mode for mode in self.modes if mode.id == mode_id)
@@ -44,9 +46,24 @@ def set_inquiry(settings: Settings, question: str, assistant_id: str, mode: str 
     if mode:
         modes = [_named(mode, modes, broken)]
     modes = modes or [Mode.of(assistant, assistant.id, language)]
-    refuse_language(catalog.choose((router or modes[0].agent).model, model and catalog.get(model).name), language)
+    config, usual = load_config(settings), catalog.get(model).name if model else catalog.default.name
+    refuse_language(catalog.choose((router or modes[0].agent).model, usual), language)
+    strongest = catalog.choose(config.strong_model, catalog.strongest.name).name
+
+    def on_its_model(agent: Agent, otherwise: str) -> Agent:
+        return agent.model_copy(update={"model": catalog.choose(agent.model, otherwise).name})
+
     return Inquiry(
-        question=question, language=language, assistant_id=assistant.id, router=router, modes=tuple(modes), model=model
+        question=question,
+        language=language,
+        assistant_id=assistant.id,
+        router=router and on_its_model(router, usual),
+        modes=tuple(
+            each.model_copy(update={"agent": on_its_model(each.agent, strongest if each.strongest else usual)})
+            for each in modes
+        ),
+        model=usual,
+        check_model=catalog.choose(config.check_model, usual).name,
     )
 
 

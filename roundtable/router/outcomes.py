@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from roundtable.citations import keep_citations
 from roundtable.language import Language
 from roundtable.models.calls import Usage
 from roundtable.record import Record
@@ -56,8 +55,8 @@ class Answer(Record):
     usage: Usage = Usage()
 
     def as_judged(self, executions: Sequence[Execution], language: Language) -> "Answer":
-        """As it goes out: with no citation if it rests on no source, and marked if it failed its last check."""
-        content = keep_citations(self.content, (), told_to_cite=True)[0] if self.unsourced else self.content
+        """As it goes out: marked if it failed its last check."""
+        content = self.content
         if incomplete := bool(executions) and not executions[-1].passed:
             content = f"{content}\n\n> {_MAY_BE_INCOMPLETE[language]}"
         return self.model_copy(update={"content": content, "incomplete": incomplete})

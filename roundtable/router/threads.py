@@ -84,6 +84,9 @@ def as_seen_by(agent_id: str, job_id: str, table: Table, turns: Sequence[Turn]) 
                 id=f"{job_id}-{turn.number}",
                 name=turn.name,
                 additional_kwargs={"agent_id": turn.agent_id, "role": turn.role, "turn": turn.number},
+                response_metadata=turn.model_dump(mode="json", by_alias=False, include={"sources"})
+                if turn.sources
+                else {},
             )
             for turn in heard
         ),

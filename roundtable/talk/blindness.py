@@ -8,7 +8,7 @@ from roundtable.talk.turns import Turn
 
 
 def speaks_blind(table: Table, turns: Sequence[Turn], agent_id: str) -> bool:
-    """A chain is all one cycle, so a seat that comes again in it hears the rest."""
+    """A round of a chain is one cycle, so a seat that comes again in it hears the rest."""
     is_first_word = table.seat(agent_id) is not None and all(turn.agent_id != agent_id for turn in turns)
     return table.blind_opening and is_first_word and cycle_of(table, turns) == 1
 

@@ -10,6 +10,7 @@ from roundtable.talk.table import Supposition, Table
 from roundtable.talk.turns import Turn
 
 _WHAT_IF = {"en": "What if: ", "zh": "假如："}
+_AND = {"en": "; ", "zh": "；"}
 
 
 def forked_table(before: Table, asked: Table, turns: Sequence[Turn], after_turn: int, message: str | None) -> Table:
@@ -23,14 +24,17 @@ def forked_table(before: Table, asked: Table, turns: Sequence[Turn], after_turn:
     # New words need a cycle in which the seats can weigh them.
     needs_a_cycle = message and not cycles_left(asked, shared)
     max_cycles = min(MAX_CYCLES, cycle_of(asked, shared) + 1) if needs_a_cycle else asked.max_cycles
+    said = {turn.content for turn in shared if turn.role == "user"}
+    supposed = tuple(each for each in (before.what_if.messages if before.what_if else ()) if each in said)
     return asked.model_copy(
         update={
             "newcomers": tuple(added) if is_under_way else (),
             "max_cycles": max_cycles,
-            "what_if": Supposition(after_turn=after_turn, message=message),
+            "what_if": Supposition(after_turn=after_turn, message=message, earlier_messages=supposed or None),
         }
     )
 
 
-def title_of_fork(title: str, language: Language) -> str:
+def title_of_fork(parts: Sequence[str], language: Language) -> str:
+    title = _AND[language].join(parts)
     return _WHAT_IF[language] + title.removeprefix(_WHAT_IF[language])

@@ -71,7 +71,9 @@ def read_leader_reply(reply: Reply, table: Table, step: LeaderSpeaks) -> Reading
         raise UnusableReply(f"Your reply held a tool call that could not be read. {_advice(table, step)}")
     prose, ledger = split_ledger(prose)
     if ledger and not (prose or calls):
-        raise UnusableReply(f"Your reply held a ledger and nothing else. {_advice(table, step)}")
+        if ledger.open or not ledger.proposal:
+            raise UnusableReply(f"Your reply held a ledger and nothing else. {_advice(table, step)}")
+        prose = ledger.proposal
     reading = (
         _decide("" if _is_garbled(prose) else prose, calls, table, step) if calls else _conclude(prose, table, step)
     )

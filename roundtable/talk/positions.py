@@ -1,4 +1,4 @@
-"""Takes the closing POSITION line off what a seat said."""
+"""Takes the POSITION line off what a seat said."""
 
 import re
 
@@ -37,46 +37,81 @@ _REASON_LEAD = re.compile(
 )
 _LINE_OPENING = re.compile(r"[\W_]*+(?:\d++[.、)][\W_]*+)?")
 _ATTRIBUTION = re.compile(r"(?:said|says|wrote|writes|stated|with|说|写道|表示)\W{0,3}[:：]$", re.IGNORECASE)
+_OWN_ATTRIBUTION = re.compile(r"\bI (?:\w++ ){0,2}with:$|我(?:想|要)?(?:说|表示)[:：]$|that said:$", re.IGNORECASE)
+_LABELLED_REASON = re.compile(r"[\s*_>-]*+(?:reason|理由|原因)[*_]*+[:：]", re.IGNORECASE)
+_BARE_STANCE = re.compile(rf"[\s*_`]*+(?:I |我)?(?:{_ANY_STANCE})[*_`]*+ ?(?:$|[-–—.。:：\n])", re.IGNORECASE)
+_RULE = " \t\r-*_=—─`>"
 _OPENING_MARKS = " \t*_`[【(（"
-_MOST_CANDIDATES = 8  # Each costs a pass over the text, and only the last few can be the closing line.
+_MOST_CANDIDATES = 40  # Each costs a pass over the text.
 
 
 def split_position(text: str) -> tuple[str, Position | None]:
-    """The text without its position line, and the position. With no such line the text is left as it is."""
+    """The text without its position line, and the position. With no such line the text is left as it is.
+
+    The line counts wherever it stands, unless it is quoted, and the last one wins.
+    """
     body = _without_trailing_rules(text)
-    for line in list(_LINE.finditer(body))[-_MOST_CANDIDATES:]:
-        before, after = body[: line.start()], body[line.end() :]
-        if _ECHO.match(after) or not _is_own(before, line["label"]) or not _is_closing(before, after):
-            continue
-        stance = next(stance for stance in _STANCES if line[stance])
-        position = Position(stance=stance, reason=_reason(after))
-        return _text_before(before) or position.reason or text.strip(), position
-    return text, None
+    stated = (line for line in list(_LINE.finditer(body))[-_MOST_CANDIDATES:] if _is_stated(body, line))
+
+    def rank(line: re.Match[str]) -> tuple[bool, int, int]:
+        """A reason may name a position too, so of those on one line the first counts."""
+        return not _is_set_off(body[: line.start()]), body.rfind("\n", 0, line.start()), -line.start()
+
+    line = max(stated, key=rank, default=None)
+    if line is None:
+        return text, None
+    reason, rest = _split_reason(body[line.end() :])
+    position = Position(stance=next(stance for stance in _STANCES if line[stance]), reason=reason)
+    before = body[: line.start()]
+    if before.count("```") % 2:  # The fence that the line stood in goes with it.
+        rest = rest.lstrip().removeprefix("```")
+    if rest.strip():
+        rest += text[len(body) :]
+    left = "\n\n".join(filter(None, (_text_before(before), rest.strip())))
+    return left or reason or text.strip(), position
+
+
+def read_position(text: str) -> Position | None:
+    """For a reply that is to be the position alone, and so may leave the label out."""
+    return split_position(text)[1] or (split_position(f"POSITION: {text}")[1] if _BARE_STANCE.match(text) else None)
+
+
+def _is_stated(body: str, line: re.Match[str]) -> bool:
+    before, after = body[: line.start()], body[line.end() :]
+    # Some models set their own last line off as a quotation. One that is followed by more is another's.
+    is_quotation = _is_set_off(before) and bool(_split_reason(after)[1].strip())
+    return not (is_quotation or _ECHO.match(after)) and _is_own(before, line["label"])
+
+
+def _is_set_off(before: str) -> bool:
+    return before.rpartition("\n")[2].lstrip().startswith(">")
 
 
 def _is_own(before: str, label: str) -> bool:
     """It opens a line or a sentence, and is not another seat's line, quoted."""
     lead = before.rpartition("\n")[2]
-    if _ATTRIBUTION.search(before.rstrip(_OPENING_MARKS + ">\r\n")[-20:]):
+    introduction = before.rstrip(_OPENING_MARKS + ">\r\n")[-40:]
+    if _ATTRIBUTION.search(introduction) and not _OWN_ATTRIBUTION.search(introduction):
+        return False
+    if lead.count('"') % 2 or lead.count("“") > lead.count("”") or lead.count("「") > lead.count("」"):
         return False
     if _LINE_OPENING.fullmatch(lead):
         return True
-    if lead.count('"') % 2 or lead.count("“") > lead.count("”") or lead.count("「") > lead.count("」"):
-        return False
+    is_in_code = lead.count("`") % 2
     lead = lead.rstrip(_OPENING_MARKS)
     if lead.endswith(tuple('.!?。！？…)）"”—')) or label.lower().startswith(("my", "我的")):
         return True
-    return label == "POSITION" and not lead.endswith(("'s", "’s", ":", "：", "的", "said", "wrote"))
+    return label == "POSITION" and not is_in_code and not lead.endswith(("'s", "’s", ":", "：", "的", "said", "wrote"))
 
 
-def _is_closing(before: str, after: str) -> bool:
-    """Nothing follows but the reason, on the same line or else on the next."""
-    same_line, *later = after.split("\n")
-    later = [line for line in later if line.strip()]
-    if not later:
-        return True
-    leaves_a_quote = ">" in before.rpartition("\n")[2] and not later[0].lstrip().startswith(">")
-    return len(later) == 1 and not _reason(same_line) and not leaves_a_quote and not _LINE.search(later[0])
+def _split_reason(after: str) -> tuple[str, str]:
+    """The reason, and the lines that follow it. It is on the same line, or else directly beneath or labelled."""
+    same_line, _, later = after.partition("\n")
+    next_line, _, rest = later.lstrip("\r\n").partition("\n")
+    is_beneath = not later.startswith(("\n", "\r")) and next_line.strip(_RULE) and not _LINE.search(next_line)
+    if not _reason(same_line) and (is_beneath or _LABELLED_REASON.match(next_line)):
+        return _reason(f"{same_line}\n{next_line}"), rest
+    return _reason(same_line), later
 
 
 def _reason(after: str) -> str:
@@ -103,6 +138,6 @@ def _text_before(before: str) -> str:
 
 def _without_trailing_rules(text: str, keep: str | None = None) -> str:
     lines = text.split("\n")
-    while lines and lines[-1].strip() != keep and not lines[-1].strip(" \t\r-*_=—─`>"):
+    while lines and lines[-1].strip() != keep and not lines[-1].strip(_RULE):
         lines.pop()
     return "\n".join(lines)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
+from roundtable.agents.agent import Agent
 from roundtable.models.calls import Json, Prompt
 from roundtable.models.shapes import held_to
 from roundtable.models.sizing import cut_to
@@ -18,8 +19,8 @@ from roundtable.talk.ledger import latest_ledger
 from roundtable.talk.recaps import Recap, recap_tokens, still_whole, turn_tokens
 from roundtable.talk.rendering import render
 from roundtable.talk.rules import user_is_unanswered
-from roundtable.talk.schemas import leader_tools, recommendation_schema, small_leader_schema
-from roundtable.talk.stances import latest_positions, objecting_turns, objections
+from roundtable.talk.schemas import ballot_schema, leader_tools, recommendation_schema, small_leader_schema
+from roundtable.talk.stances import objecting_turns, objections, positions_in, standing_positions, standing_proposal
 from roundtable.talk.steps import LeaderSpeaks, SeatSpeaks
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Turn
@@ -33,13 +34,14 @@ def shared_messages(
 ) -> list[Json]:
     whole = still_whole(table, turns, recap)
     numbers = {turn.number for turn in whole}
-    unseen = [turn for turn in objecting_turns(table, turns) if turn.number not in numbers]
+    unseen = {seat: turn for seat, turn in objecting_turns(table, turns).items() if turn.number not in numbers}
+    standing = objections(table, turns)
     return [
         {"role": "system", "content": render("system", small=small, language=table.language, today=today)},
         user_message(render("agenda", small=small, table=table)),
         *([user_message(render("recap", small=small, recap=recap))] if recap else []),
-        *(user_message(render("turn", small=small, turn=turn)) for turn in whole),
-        *([user_message(render("objections", small=False, turns=unseen))] if unseen else []),
+        *(message for turn in whole for message in _turn_messages(turn, small)),
+        *([user_message(render("objections", small=False, turns=unseen, positions=standing))] if unseen else []),
     ]
 
 
@@ -66,6 +68,7 @@ def seat_prompt(
         others_have_spoken=bool(heard - {step.seat.id}),
         is_blind=is_blind,
         has_passages=bool(passages),
+        proposal=standing_proposal(turns),
     )
     shared = shared_messages(table, turns, today=today, small=small, recap=None if is_blind else recap)
     prompt = spoken_by(step.seat, [*shared, user_message(f"{passages}\n\n{cue}".lstrip())])
@@ -91,7 +94,9 @@ def leader_prompt(
         table=table,
         step=step,
         heard=_heard(turns),
-        positions=latest_positions(table, turns),
+        proposal=standing_proposal(turns),
+        positions=standing_positions(table, turns),
+        earlier={seat: position for turn in turns for seat, position in positions_in(turn)},
         objections=objections(table, turns),
         user_is_unanswered=user_is_unanswered(turns),
         ledger=latest_ledger(turns),
@@ -102,6 +107,17 @@ def leader_prompt(
     if small:
         return held_to(small_leader_schema(table.seats, step), prompt)
     return replace(prompt, tools=leader_tools(table.seats, step))
+
+
+def ballot_prompt(
+    table: Table, turns: Sequence[Turn], seat: Agent, *, today: date, small: bool, recap: Recap | None = None
+) -> Prompt:
+    """No seat is shown the ballots cast before its own, which it would tend to follow."""
+    *talk, summing_up = turns
+    heard = [*talk, summing_up.model_copy(update={"ballots": ()})]
+    cue = render("ballot", small=small, seat=seat, proposal=summing_up.motion, language=table.language)
+    prompt = spoken_by(seat, [*shared_messages(table, heard, today=today, small=small, recap=recap), user_message(cue)])
+    return held_to(ballot_schema(), prompt) if small else prompt
 
 
 def recommend_prompt(table: Table, *, today: date, small: bool) -> Prompt:
@@ -116,14 +132,20 @@ def recap_prompt(
     table: Table, batch: Sequence[Turn], recap: Recap | None, room: int, *, today: date, small: bool
 ) -> Prompt:
     shown = [turn.model_copy(update={"content": cut_to(turn.content, turn_tokens(room))}) for turn in batch]
-    agenda = table.model_copy(update={"intent": cut_to(table.intent, recap_tokens(room))})
+    agenda = table.model_copy(update={"intent": cut_to(table.intent, recap_tokens(room)), "own_words": ""})
     cue = render("summarise", small=False, language=table.language, tokens=min(_MOST_RECAP_TOKENS, recap_tokens(room)))
     messages = [
         *shared_messages(agenda, (), today=today, small=small, recap=recap),
-        *(user_message(render("turn", small=small, turn=turn)) for turn in shown),
+        *(message for turn in shown for message in _turn_messages(turn, small)),
         user_message(cue),
     ]
     return Prompt(messages, max_tokens=SMALL_SEAT_TOKENS if small else None)
+
+
+def _turn_messages(turn: Turn, small: bool) -> list[Json]:
+    """Ballots are a message of their own, so that the summing-up stays as the voters read it."""
+    said = user_message(render("turn", small=small, turn=turn))
+    return [said, user_message(render("ballots", small=False, turn=turn))] if turn.ballots else [said]
 
 
 def _heard(turns: Sequence[Turn]) -> set[str]:

@@ -48,7 +48,7 @@ def still_whole(table: Table, turns: Sequence[Turn], recap: Recap | None) -> Seq
     """Beside the newer turns: the user's words, the questions that they answer, and the objections that fit."""
     if recap is None:
         return turns
-    objecting = objecting_turns(table, turns)
+    objecting = list(objecting_turns(table, turns).values())
     fitting = {turn.number for turn in objecting[: _count_within(objecting, recap.room * _OBJECTIONS_SHARE)]}
     return [
         turn
@@ -69,7 +69,7 @@ def excerpts(batch: Sequence[Turn], recap: Recap | None, room: int) -> str:
 
 def _count_within(turns: Sequence[Turn], tokens: float) -> int:
     for count, turn in enumerate(turns):
-        said = turn.model_dump_json(include={"content", "position", "decision"})
+        said = turn.model_dump_json(include={"content", "position", "decision", "ballots"})
         if (tokens := tokens - tokens_in(said) - _TOKENS_AROUND_A_TURN) < 0:
             return count
     return len(turns)

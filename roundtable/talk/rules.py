@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from roundtable.limits import MAX_QUESTIONS
-from roundtable.talk.stances import objections
-from roundtable.talk.steps import AwaitAnswer, Close, LeaderSpeaks, SeatSpeaks, Step
+from roundtable.talk.steps import AwaitAnswer, Close, LeaderSpeaks, SeatSpeaks, SeatVotes, Step
 from roundtable.talk.table import Table
-from roundtable.talk.turns import Conclusion, Decision, Dispatch, Failure, Question, StopReason, Turn
+from roundtable.talk.turns import Decision, Dispatch, Failure, Question, StopReason, Turn
+from roundtable.talk.vote import OUTCOMES, next_voter, outcome, voters
 
 _STALLED_AFTER = 3
 
@@ -17,17 +17,26 @@ def next_step(table: Table, turns: Sequence[Turn]) -> Step:
         return AwaitAnswer(decision, asked_in_turn=len(turns) - len(since))
     if due := seats_due(table, turns):
         return due[0]
-    reason = _stop_reason(table, turns, decision)
-    if reason and not _leader_has_more_to_read(decision, since):
+    if turns and turns[-1].closes and voters(table, turns):
+        seat = next_voter(table, turns)
+        return SeatVotes(seat) if seat else Close(outcome(table, turns))
+    reason = _broken_off(table, turns, decision)
+    if reason and not any(turn.role == "user" for turn in since):
         return Close(reason)
     return _leader_step(table, turns)
 
 
-def concluding_step(turns: Sequence[Turn], reason: StopReason) -> Step:
-    """Once the user has called an end, only the leader may still speak, and only to read their words."""
+def concluding_step(table: Table, turns: Sequence[Turn], reason: StopReason) -> Step:
+    """Once the user has called an end, only the leader may still speak, and only to read their words.
+
+    The outcome of a vote is never taken from `reason`: the summing-up that the user confirmed may not be the last.
+    """
     if user_is_unanswered(turns) and reason != "budget":
         return LeaderSpeaks(may_dispatch=False, may_ask=False, may_close=True, cycles_left=0)
-    return Close(reason)
+    step, was_confirmed = next_step(table, turns), reason in OUTCOMES
+    if (isinstance(step, Close) and step.reason in OUTCOMES) or (isinstance(step, SeatVotes) and was_confirmed):
+        return step
+    return Close("user" if was_confirmed else reason)
 
 
 def user_is_unanswered(turns: Sequence[Turn]) -> bool:
@@ -39,7 +48,7 @@ def seats_due(table: Table, turns: Sequence[Turn]) -> list[SeatSpeaks]:
     """The seats that are still to speak before the leader does again, in order."""
     decision, since = _last_decision(turns)
     if table.mode == "chain":
-        return _yet_to_speak(table, [(agent_id, None) for agent_id in table.chain], turns)
+        return _round_of_chain(table, turns)[1]
     heard = {turn.agent_id for turn in turns if turn.role == "seat"}
     unheard = [SeatSpeaks(seat, None) for seat in table.seats if seat.id not in heard]
     if isinstance(decision, Failure):
@@ -51,8 +60,10 @@ def seats_due(table: Table, turns: Sequence[Turn]) -> list[SeatSpeaks]:
 
 
 def cycle_of(table: Table, turns: Sequence[Turn], deciding: Decision | None = None) -> int:
-    """A dispatch opens a cycle, and the leader's last word belongs to the cycle that it ends."""
+    """A dispatch or a round of a chain opens a cycle. The leader's last word belongs to the cycle that it ends."""
     opened = len(_dispatches(turns)) + isinstance(deciding, Dispatch)
+    if table.mode == "chain":
+        opened = max(opened, _round_of_chain(table, turns)[0])
     return max(1, min(opened, table.max_cycles))
 
 
@@ -67,21 +78,23 @@ def _last_decision(turns: Sequence[Turn]) -> tuple[Decision | None, Sequence[Tur
     return None, turns
 
 
-def _leader_has_more_to_read(decision: Decision | None, since: Sequence[Turn]) -> bool:
-    """A retry can lengthen a chain that was already summed up, and the summing-up must come last."""
-    return any(turn.role == "user" or isinstance(decision, Conclusion) for turn in since)
-
-
-def _a_seat_was_heard(table: Table, turns: Sequence[Turn]) -> bool:
-    """Those who have left the table cannot agree for those who sit at it now."""
-    return any(turn.role == "seat" and table.seat(turn.agent_id) for turn in turns)
+def _round_of_chain(table: Table, turns: Sequence[Turn]) -> tuple[int, list[SeatSpeaks]]:
+    """Its number, and who is left in it. Words from the user that no seat is left to hear begin another."""
+    order = [SeatSpeaks(seat, None) for agent_id in table.chain if (seat := table.seat(agent_id))]
+    number, due = 1, order
+    for turn in turns:
+        if turn.role == "user" and not due:
+            number, due = number + 1, order
+        elif due and turn.role == "seat" and turn.agent_id == due[0].seat.id:
+            due = due[1:]
+    return number, due
 
 
 def _dispatches(turns: Sequence[Turn]) -> list[Dispatch]:
     return [turn.decision for turn in turns if isinstance(turn.decision, Dispatch)]
 
 
-def _yet_to_speak(table: Table, order: Sequence[tuple[str, str | None]], turns: Sequence[Turn]) -> list[SeatSpeaks]:
+def _yet_to_speak(table: Table, order: Sequence[tuple[str, str]], turns: Sequence[Turn]) -> list[SeatSpeaks]:
     # A retry may have changed the seats, so someone who was dispatched may have left the table.
     due = [SeatSpeaks(seat, task) for agent_id, task in order if (seat := table.seat(agent_id))]
     for turn in turns:
@@ -90,12 +103,10 @@ def _yet_to_speak(table: Table, order: Sequence[tuple[str, str | None]], turns: 
     return due
 
 
-def _stop_reason(table: Table, turns: Sequence[Turn], decision: Decision | None) -> StopReason | None:
+def _broken_off(table: Table, turns: Sequence[Turn], decision: Decision | None) -> StopReason | None:
     match decision:
         case Failure():
             return "leader_failed"
-        case Conclusion() if _a_seat_was_heard(table, turns):
-            return "dissent" if objections(table, turns) else "consensus"
         case Dispatch() if table.mode == "recommend":
             dispatches = _dispatches(turns)
             if len(dispatches) > table.max_cycles:
@@ -118,6 +129,6 @@ def _leader_step(table: Table, turns: Sequence[Turn]) -> LeaderSpeaks:
     return LeaderSpeaks(
         may_dispatch=table.mode == "recommend",
         may_ask=table.allow_questions and asked < MAX_QUESTIONS,
-        may_close=_a_seat_was_heard(table, turns),
+        may_close=bool(voters(table, turns)),
         cycles_left=cycles_left(table, turns),
     )

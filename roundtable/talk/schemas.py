@@ -1,11 +1,13 @@
 """The shapes that a leader's reply may take: tools for most models, a JSON schema for small ones."""
 
 from collections.abc import Sequence
+from typing import get_args
 
 from roundtable.agents.agent import Agent
 from roundtable.models.calls import Json
 from roundtable.models.shapes import array_of, object_of, one_of, short_text, tool
 from roundtable.talk.steps import LeaderSpeaks
+from roundtable.talk.turns import Stance
 
 
 def leader_tools(seats: Sequence[Agent], step: LeaderSpeaks) -> list[Json]:
@@ -20,6 +22,10 @@ def small_leader_schema(seats: Sequence[Agent], step: LeaderSpeaks) -> Json:
         return object_of(say=say)
     assignment = object_of(agent_name=_one_of(seats), task=short_text(160))
     return object_of(dispatch=array_of(assignment, fewest=0 if step.may_close else 1, most=3), say=say)
+
+
+def ballot_schema() -> Json:
+    return object_of(stance=one_of(get_args(Stance)), reason=short_text(160))
 
 
 def recommendation_schema(bench: Sequence[Agent], *, fewest: int, most: int) -> Json:

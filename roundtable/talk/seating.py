@@ -85,7 +85,7 @@ def set_table(settings: Settings, wishes: Wishes) -> Table:
         blind_opening=wishes.blind_opening,
         budget=wishes.budget,
     )
-    return _with_known_prices(catalog, table)
+    return _with_known_prices(catalog, with_fixed_models(catalog, table))
 
 
 def reset_table(settings: Settings, table: Table, model: str | None, seats: Sequence[str | SeatChoice] = ()) -> Table:
@@ -93,13 +93,34 @@ def reset_table(settings: Settings, table: Table, model: str | None, seats: Sequ
     catalog = load_catalog(settings)
     if model:
         refuse_language(catalog.get(model), table.language)
-        table = table.model_copy(update={"model": model})
+        table = with_fixed_models(catalog, table.model_copy(update={"model": model}))
     if seats:
         library = load_library(settings)
-        order = [_staying(table, choice) or _chosen(library, table.language, choice) for choice in seats]
+        order = [
+            _staying(table, choice) or _on_a_known_model(catalog, _chosen(library, table.language, choice))
+            for choice in seats
+        ]
         chain = tuple(seat.id for seat in order) if table.mode == "chain" else ()
         table = table.seated(_seats(order, table.leader)).model_copy(update={"chain": chain})
     return _with_known_prices(catalog, table)
+
+
+def with_fixed_models(catalog: Catalog, table: Table) -> Table:
+    """Names every agent's model, so that no later change of the default sends the talk to another provider."""
+    fixed = {
+        "model": table.model or catalog.default.name,
+        "has_fixed_models": True,
+        "leader": _on_a_known_model(catalog, table.leader),
+        "writer": _on_a_known_model(catalog, table.writer),
+        "seats": tuple(_on_a_known_model(catalog, seat) for seat in table.seats),
+        "bench": tuple(_on_a_known_model(catalog, seat) for seat in table.bench),
+    }
+    return table.model_copy(update=fixed)
+
+
+def model_of(catalog: Catalog, table: Table, agent: Agent) -> ModelSpec:
+    """At a table whose models are fixed. No other stands in for one that is gone."""
+    return catalog.choose(None, agent.model or table.model)
 
 
 def known_seat_ids(settings: Settings, written: Sequence[str]) -> tuple[str, ...]:
@@ -108,6 +129,10 @@ def known_seat_ids(settings: Settings, written: Sequence[str]) -> tuple[str, ...
     if unseatable := set(ids) - {entry.id for entry in library.seats}:
         raise InvalidInput(f"{min(unseatable)} cannot be a seat.")
     return ids
+
+
+def _on_a_known_model(catalog: Catalog, agent: Agent) -> Agent:
+    return agent.model_copy(update={"model": None}) if agent.model and not catalog.has(agent.model) else agent
 
 
 def _seats(order: Sequence[Agent], leader: Agent) -> tuple[Agent, ...]:

@@ -6,6 +6,7 @@ from roundtable.models.calls import Reply
 from roundtable.sources import Sources
 from roundtable.talk.positions import split_position
 from roundtable.talk.rules import cycle_of, cycles_left
+from roundtable.talk.stances import standing_proposal
 from roundtable.talk.steps import SeatSpeaks
 from roundtable.talk.table import Table
 from roundtable.talk.turns import USER_ID, Decision, Dispatch, Failure, Ledger, Turn
@@ -20,8 +21,9 @@ _LEADER_FAILED = {
 }
 
 
-def sources_of(turns: Iterable[Turn]) -> Sources:
-    return Sources(source for turn in turns for source in turn.sources)
+def sources_of(turns: Iterable[Turn], heard: Iterable[Turn]) -> Sources:
+    cited = {source.number for turn in heard for source in turn.sources if source.cited}
+    return Sources((source for turn in turns for source in turn.sources), cited)
 
 
 def seat_says(
@@ -32,8 +34,7 @@ def seat_says(
     sources: Sources | None = None,
     files: Iterable[str] = (),
 ) -> Turn:
-    said, used = (sources or Sources()).checked(reply.content, told_to_cite=True)
-    content, position = split_position(said)
+    content, position = split_position(reply.content)
     return Turn(
         number=len(turns) + 1,
         cycle=cycle_of(table, turns),
@@ -44,8 +45,8 @@ def seat_says(
         task=step.task,
         reasoning=reply.reasoning or None,
         truncated=reply.truncated,
-        position=position,
-        sources=used,
+        position=position and position.model_copy(update={"proposal": standing_proposal(turns)}),
+        sources=(sources or Sources()).behind(reply.content),
         files=tuple(files),
     )
 
@@ -58,11 +59,7 @@ def leader_says(
     reasoning: str = "",
     ledger: Ledger | None = None,
 ) -> Turn:
-    sources = sources_of(turns)
-    _, cited = sources.checked("\n".join([content, *((*ledger.settled, *ledger.open) if ledger else ())]))
-    content, _ = sources.checked(content, told_to_cite=True)
-    if ledger:
-        ledger = Ledger(**{kind: [sources.checked(entry)[0] for entry in entries] for kind, entries in ledger})
+    cited = sources_of(turns, turns).behind("\n".join([content, *(ledger.entries if ledger else ())]))
     return Turn(
         number=len(turns) + 1,
         cycle=cycle_of(table, turns, decision),

@@ -21,6 +21,13 @@ class SeatSpeaks:
 
 
 @dataclass(frozen=True)
+class SeatVotes:
+    """On the last turn, which is a summing-up."""
+
+    seat: Agent
+
+
+@dataclass(frozen=True)
 class AwaitAnswer:
     question: Question
     asked_in_turn: int
@@ -36,4 +43,4 @@ class AwaitConfirmation:
     """The talk would close, but its user is watching and may have more to say."""
 
 
-Step = LeaderSpeaks | SeatSpeaks | AwaitAnswer | AwaitConfirmation | Close
+Step = LeaderSpeaks | SeatSpeaks | SeatVotes | AwaitAnswer | AwaitConfirmation | Close

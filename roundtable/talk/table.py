@@ -5,7 +5,7 @@ from typing import Literal
 from roundtable.agents.agent import Agent
 from roundtable.language import Language
 from roundtable.limits import MAX_CYCLES
-from roundtable.record import Record
+from roundtable.record import Record, left_out_if_empty
 from roundtable.talk.budget import Budget
 
 Mode = Literal["recommend", "chain"]
@@ -19,12 +19,18 @@ class Attachment(Record):
 class Supposition(Record):
     after_turn: int
     message: str | None = None
+    earlier_messages: tuple[str, ...] | None = left_out_if_empty()  # Of the forks before it, where they still hold.
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        return tuple(filter(None, (*(self.earlier_messages or ()), self.message)))
 
 
 class Table(Record):
     """A job's snapshot, so that later edits to an agent do not change a talk under way."""
 
     intent: str
+    own_words: str = ""  # Where the intent is the intake's restatement: what the user wrote and answered.
     language: Language
     leader: Agent
     writer: Agent
@@ -32,7 +38,8 @@ class Table(Record):
     bench: tuple[Agent, ...] = ()  # The agents to recommend from, while there are no seats.
     mode: Mode = "recommend"
     chain: tuple[str, ...] = ()  # Seat ids in speaking order; a seat may come more than once.
-    model: str | None = None
+    model: str | None = None  # For every agent that has none of its own.
+    has_fixed_models: bool = False  # Until then, `model` may be left to the default, and an agent's may be unknown.
     allow_questions: bool = True
     max_cycles: int = MAX_CYCLES
     documents: tuple[Attachment, ...] = ()

@@ -9,12 +9,25 @@ USER_ID = "user"
 
 Speaker = Literal["leader", "seat", "user"]
 Stance = Literal["agree", "reserve", "object"]
-StopReason = Literal["consensus", "dissent", "max_cycles", "stalled", "budget", "user", "leader_failed"]
+StopReason = Literal["consensus", "dissent", "no_vote", "max_cycles", "stalled", "budget", "user", "leader_failed"]
 
 
 class Position(Record):
     stance: Stance
     reason: str = ""
+    proposal: str | None = None  # What it is a stance on. None is the intent itself.
+
+
+class Ballot(Record):
+    agent_id: str
+    name: str
+    stance: Stance | None = None  # None where the seat gave none that could be read.
+    reason: str = ""
+
+
+class Vote(Record):
+    proposal: str
+    ballots: tuple[Ballot, ...]
 
 
 class Ledger(Record):
@@ -22,6 +35,11 @@ class Ledger(Record):
 
     settled: tuple[str, ...] = ()
     open: tuple[str, ...] = ()
+    proposal: str | None = None
+
+    @property
+    def entries(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.proposal, *self.settled, *self.open)))
 
 
 class Assignment(Record):
@@ -74,3 +92,17 @@ class Turn(Record):
     ledger: Ledger | None = None
     decision: Decision | None = None  # Only a leader's, and not on turns that a client brought along.
     is_answer: bool = False  # A user's turn that answers the leader's question.
+    ballots: tuple[Ballot, ...] = ()  # On a summing-up. They join the stored turn as they are cast.
+
+    @property
+    def closes(self) -> bool:
+        return isinstance(self.decision, Conclusion)
+
+    @property
+    def proposal(self) -> str | None:
+        return self.ledger.proposal if self.ledger else None
+
+    @property
+    def motion(self) -> str:
+        """What the seats vote on, where this is a summing-up."""
+        return self.proposal or self.content

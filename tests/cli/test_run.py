@@ -27,7 +27,15 @@ def test_prints_the_talk_in_order_and_saves_the_report(service, roundtable, shar
 
     assert done.returncode == 0, done.stderr
     report = tmp_path / "outputs" / "plan-overview.html"
-    expected = ["Round 1 begins.", "view of strategy", "» Agrees: it holds up", "We agree", "Consensus 100%", "Tokens:"]
+    expected = [
+        "Round 1 begins.",
+        "view of strategy",
+        "» Agrees: it holds up",
+        "We agree",
+        "3 agree",
+        "Voted on: We agree",
+        "Tokens:",
+    ]
     places = [done.stdout.index(text) for text in (*expected, f"Report: {report}")]
     assert places == sorted(places)
     assert "\x1b" not in done.stdout
@@ -46,7 +54,7 @@ def test_json_is_alone_on_stdout_and_loopback_bypasses_a_proxy(service, alone, t
     assert (job["status"], job["chain"]["id"], job["maxCycles"]) == ("done", "business-case", 2)
     assert job["reportPath"] == str(tmp_path / "new" / "plan.md")
     assert (tmp_path / "new" / "plan.md").read_text().startswith("# The plan")
-    assert "共识度 100%" in done.stderr
+    assert "3 票同意" in done.stderr
     assert not (tmp_path / "home").exists()
 
 
@@ -98,7 +106,7 @@ def test_the_live_view_shows_a_turn_under_way_as_plain_text(service, shared_prov
     speech = Say(f"{TRICKS}{' and so on' * 20}", hold=hold)
     shared_provider.script = meeting_where("seat", speech, seats=["finance"])
     with Terminal(service.environment, tmp_path, "run", f"{INTENT} {TRICKS}", "--seats", "finance") as terminal:
-        for text in ("● Finance", "Cycle 1/8 · Consensus 0%", "is speaking", "end and so on"):
+        for text in ("● Finance", "Cycle 1/8 · Finance is speaking", "end and so on"):
             terminal.shows(text)
         hold.set()
 

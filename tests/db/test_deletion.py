@@ -1,14 +1,20 @@
 """What a deletion leaves for Prefect, and what an upgrade deletes."""
 
 import json
+from uuid import uuid4
 
+import pytest
 from sqlalchemy import text, update
 
-from db import deletion, forks, jobs, recovery, schema, workspaces
+from db import deletion, flow_run_jobs, forks, jobs, recovery, schema, workspaces
 from db.leases import FlowRunRef, launch_key
 from db.tables import ErasureRow, FileRow
+from roundtable.errors import NotFound
+from roundtable.viewer import Viewer
 from tests.db.stage import TABLE, USER, job_now, running, sighting, start
 from tests.support.traces import tables_holding
+
+ADMIN = Viewer("admin", is_admin=True)
 
 
 def due(database):
@@ -18,7 +24,7 @@ def due(database):
 def test_a_draft_takes_its_files_and_leaves_its_fork(database, migrated_url):
     job = job_now(database, running(database).run_id)
     fork = database.write_now(forks.fork, USER, job.id, forks.WhatIf(TABLE, after_turn=0))
-    for workspace in (workspaces.of_job(job.id), workspaces.of_draft(job.draft_id)):
+    for workspace in (workspaces.of_job(job.id), workspaces.of_blind_seat(job.id)):
         file = FileRow(workspace=workspace, path="nightjar.txt", size=0, content=b"")
         database.write_now(lambda session, file=file: session.add(file))
 
@@ -40,6 +46,14 @@ def test_a_flow_run_that_was_being_launched_is_found_by_its_key_or_handed_in(dat
     database.write_now(deletion.erased, erasure, [])
 
     assert [each.flow_run_ids for each in due(database)] == [["late"]]
+
+
+def test_a_flow_run_whose_own_job_was_deleted_does_not_make_it_again(database):
+    flow_run = FlowRunRef(str(uuid4()), None, None)
+    job = database.read_now(jobs.get, ADMIN, database.write_now(flow_run_jobs.start, flow_run, TABLE, None))
+    database.write_now(deletion.delete_draft, ADMIN, job.draft_id)
+    with pytest.raises(NotFound):
+        database.write_now(flow_run_jobs.start, flow_run, TABLE, None)
 
 
 def test_an_erasure_is_repeated_later_and_then_forgotten(database):

@@ -10,6 +10,7 @@ from db import drafts, forks, job_starts, jobs, schema, talks
 from roundtable.report.html import render_html
 from roundtable.talk.rules import next_step
 from roundtable.viewer import LOCAL_USER
+from roundtable.views import Bubble
 from tests.db.stage import opened
 
 
@@ -34,7 +35,9 @@ def test_a_finished_job_opens_whole_and_can_be_forked(upgraded):
 
     assert (job.stop_reason, job.document_ids, job.budget, draft.document_ids) == ("dissent", (), None, [])
     assert sum(usage.tokens for usage in job.usage_by_agent.values()) == job.usage.tokens > 0
-    assert [bubble.model_dump(mode="json") for bubble in bubbles] == draft.step2["dialogues"]
+    assert [bubble.model_dump(exclude={"closes"}) for bubble in bubbles] == [
+        Bubble(**each).model_dump() for each in draft.step2["dialogues"]
+    ]
     assert "the rent is 9,000 a month" in render_html(upgraded.read_now(drafts.report, LOCAL_USER, job.draft_id))
 
     what_if = forks.WhatIf(upgraded.read_now(jobs.table, LOCAL_USER, job.id), after_turn=2)

@@ -8,8 +8,8 @@ from db import drafts, job_starts, jobs, results, talks, turns
 from db.job_starts import Order
 from db.leases import LeaseLost
 from roundtable.report.report import compose_report
-from roundtable.talk.steps import AwaitAnswer, Close, LeaderSpeaks, SeatSpeaks
-from roundtable.talk.turns import Assignment, Conclusion, Dispatch, Question
+from roundtable.talk.steps import AwaitAnswer, Close, LeaderSpeaks, SeatSpeaks, SeatVotes
+from roundtable.talk.turns import Assignment, Ballot, Conclusion, Dispatch, Question
 from tests.db.stage import TABLE, USAGE, USER, claim, everything, job_now, running, turn, write_held
 
 TALK = [
@@ -33,9 +33,15 @@ def test_each_turn_and_step_is_stored_and_paid_for_once(database):
         twice(database, lease, talks.add_turn, each, USAGE)
         steps.append(twice(database, lease, talks.advance, TABLE, [])[1])
 
-    assert [type(step) for step in steps] == [SeatSpeaks, LeaderSpeaks, Close]
+    assert [type(step) for step in steps] == [SeatSpeaks, LeaderSpeaks, SeatVotes]
     assert database.read_now(turns.after, lease.run_id) == TALK
-    assert job_now(database, lease.run_id).usage == USAGE + USAGE + USAGE
+
+    ballot = Ballot(agent_id="finance", name="Finance", stance="agree")
+    _, step = twice(database, lease, talks.add_ballot_and_advance, TABLE, TALK, ballot, USAGE)
+
+    job = job_now(database, lease.run_id)
+    assert (step, job.vote.ballots) == (Close("consensus"), (ballot,))
+    assert job.usage == USAGE + USAGE + USAGE + USAGE
 
 
 def test_the_first_turn_of_a_number_stands(database):
@@ -61,7 +67,7 @@ def test_recommended_seats_get_one_thread_each(database):
     job = database.write_now(job_starts.start, USER, Order(TABLE.model_copy(update={"seats": ()})))
     lease = claim(database, job.id)
 
-    twice(database, lease, talks.seat, TABLE)
+    twice(database, lease, talks.set_table, TABLE)
 
     assert job_now(database, job.id).thread_ids.keys() == {"leader", "finance"}
     assert database.read_now(talks.load, job.id) == (TABLE, [])

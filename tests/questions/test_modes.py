@@ -35,17 +35,34 @@ def test_the_plain_modes_make_one_call_with_no_tools(api, provider, mode, voice)
     assert (call.tool_names, voice in call.text) == ([], True)
 
 
-def test_rag_cites_what_was_found_and_drops_what_was_not(api, provider, upload):
+def test_rag_cites_what_was_found_and_changes_no_text(api, provider, upload):
     document = upload("handbook.md", LEAVE)
     provider.script = lambda call: Say("27 days [1], by law [4].")
 
     answer = api.answer(api.ask("How much annual leave do staff get?", "rag"))
 
     assert LEAVE in provider.calls[0].text
-    assert (answer["content"], answer["unsourced"]) == ("27 days [1], by law.", False)
+    assert (answer["content"], answer["unsourced"]) == ("27 days [1], by law [4].", False)
     assert [(each["document_id"], each["passage"], each["cited"]) for each in answer["sources"]] == [
         (document["id"], LEAVE, True)
     ]
+
+
+def test_a_passage_keeps_its_number_through_a_thread(api, provider, upload):
+    upload("handbook.md", LEAVE)
+    upload("hotels.md", "Hotels may cost 140 pounds a night.")
+    replies = [Say("27 days [1]."), Say("140 pounds [2], and leave is as before [1]."), Say("Leave: 27 days [1].")]
+    provider.script = lambda call: replies.pop(0)
+
+    first = api.ask("How much annual leave?", "rag")
+    api.answer(first)
+    second = api.answer(api.ask("What may hotels cost?", "rag", first["thread_id"]))
+    third = api.answer(api.ask("Say the first again.", "fast", first["thread_id"]))
+
+    def cited(answer):
+        return [(each["number"], each["file_name"]) for each in answer["sources"] if each["cited"]]
+
+    assert (cited(second), cited(third)) == ([(1, "handbook.md"), (2, "hotels.md")], [(1, "handbook.md")])
 
 
 def test_rag_searches_again_in_other_words(api, provider, upload):
@@ -62,7 +79,7 @@ def test_rag_is_marked_when_the_knowledge_base_holds_no_answer(api, provider):
 
     answer = api.answer(api.ask("Where do zebras sleep?", "rag"))
 
-    assert answer["content"] == "Standing up, for a range [2, 5] of hours."
+    assert answer["content"] == "Standing up [1, 2], for a range [2, 5] of hours."
     assert "say that the knowledge base holds no answer" in provider.calls[0].text
     assert (answer["sources"], answer["unsourced"]) == ([], True)
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from roundtable.citations import keep_citations
 from roundtable.models.calls import Reply, ToolCall
 from roundtable.router.inquiry import set_inquiry
 from roundtable.router.replies import Unreadable, read_choice, read_queries, read_verdict
@@ -66,21 +65,6 @@ def test_a_verdict_is_read_as_meant(written, passed, missing):
 def test_a_doubtful_verdict_is_unreadable(reply):
     with pytest.raises(Unreadable):
         read_verdict(reply)
-
-
-@pytest.mark.parametrize(
-    ("written", "known", "kept"),
-    [
-        ("Up [1], down [3].", {1}, "Up [1], down."),
-        ("Both [1, 3] and [1-2].", {1, 2}, "Both [1] and [1][2]."),
-        ("上升【1】，下降［来源：9］。", {1}, "上升[1]，下降。"),
-        ("See `a[7]` and [7](https://example.org).", {1}, "See `a[7]` and [7](https://example.org)."),
-        (r"So \(a[7]\) and \[x \in [2, 5]\] [7].", {1}, r"So \(a[7]\) and \[x \in [2, 5]\]."),
-        ("row[2] lies in [2, 5] [3].", set(), "row[2] lies in [2, 5]."),
-    ],
-)
-def test_only_citations_of_what_was_retrieved_stay(written, known, kept):
-    assert keep_citations(written, known)[0] == kept
 
 
 @pytest.mark.parametrize(

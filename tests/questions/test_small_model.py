@@ -13,19 +13,20 @@ PASSAGES = ["Region: South | Revenue: 276000", "Region: North | Revenue: 455000"
 
 
 @pytest.mark.parametrize(
-    ("answer", "shown"),
+    ("answer", "shown", "citable"),
     [
-        ("276,000", "276,000 [1]"),
-        ("It was 455000 [1].", "It was 455000. [2]"),
-        ("The South region's revenue was 999.", "The South region's revenue was 999."),
-        ("十天", "十天 [3]"),
-        ("三天", "三天"),
-        ("Yes", "Yes"),
+        ("276,000", "276,000 [1]", {1}),
+        ("It was 455000 [1].", "It was 455000 [1]. [2]", {2}),
+        ("It was 455000 [2].", "It was 455000 [2].", {2}),
+        ("The South region's revenue was 999.", "The South region's revenue was 999.", set()),
+        ("十天", "十天 [3]", {3}),
+        ("三天", "三天", set()),
+        ("Yes", "Yes", set()),
     ],
 )
-def test_a_passage_is_cited_only_if_it_holds_what_the_answer_adds_to_the_question(answer, shown):
+def test_a_passage_is_cited_only_if_it_holds_what_the_answer_adds_to_the_question(answer, shown, citable):
     sources = Sources().show(Find(title="a", passage=passage) for passage in PASSAGES)
-    assert attributed(answer, "What was the South region's revenue?", sources) == shown
+    assert attributed(answer, "What was the South region's revenue?", sources) == (shown, citable)
 
 
 def test_a_made_up_answer_cites_nothing_and_a_bare_fail_is_given_a_reason(service, api, provider, upload):

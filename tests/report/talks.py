@@ -55,19 +55,28 @@ CHINESE = _load("zh", "dissent")
 def saying_everywhere(text: str) -> Talk:
     """A talk in which every text that a user or a model can write is this one."""
     seat = Agent(id="finance", name=text, soul="")
-    table = ENGLISH.table.model_copy(update={"intent": text, "seats": (seat,)})
+    table = ENGLISH.table.model_copy(update={"intent": text, "own_words": text, "seats": (seat,)})
     said = {"cycle": 1, "name": text, "content": text}
     objection = Position(stance="object", reason=text)
     dispatch = {"kind": "dispatch", "assignments": [{"agentId": "finance", "task": text}]}
     source = {"number": 1, "cited": True, "title": text, "passage": text, "url": f"https://example.invalid/{text}"}
-    ledger = {"settled": [text], "open": [text]}
+    ledger = {"settled": [text], "open": [text], "proposal": text}
+    ballots = [{"agentId": "finance", "name": text, "stance": "object", "reason": text}]
     label = text[:300]
     turns = (
         Turn(number=1, role="leader", agent_id=LEADER_ID, decision={"kind": "question", "text": text}, **said),
         Turn(number=2, role="user", agent_id="user", is_answer=True, **said),
         Turn(number=3, role="leader", agent_id=LEADER_ID, decision=dispatch, **said),
         Turn(number=4, role="seat", agent_id="finance", task=text, position=objection, sources=[source], **said),
-        Turn(number=5, role="leader", agent_id=LEADER_ID, decision={"kind": "conclusion"}, ledger=ledger, **said),
+        Turn(
+            number=5,
+            role="leader",
+            agent_id=LEADER_ID,
+            decision={"kind": "conclusion"},
+            ledger=ledger,
+            ballots=ballots,
+            **said,
+        ),
     )
     content = Content(
         title=text,

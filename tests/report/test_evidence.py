@@ -43,13 +43,13 @@ def _changing(talk, index, **changes):
     ],
 )
 def test_only_turns_and_sources_that_exist_are_kept(marks, turns, sources):
-    report = _writing(f"Go. {marks}")
+    report, invented = _writing(f"Go. {marks}"), "[9]" * ("[9]" in marks)
 
     assert report.evidence.claims == (
         Claim(path="recommendation", turns=turns, sources=sources, inferred="4" not in marks),
     )
-    assert report.content.recommendation.replace(" ", "") == "Go." + "[1]" * len(sources)
-    assert report.summary == "Go."
+    assert report.content.recommendation.replace(" ", "") == "Go." + "[1]" * len(sources) + invented
+    assert report.summary == "Go." + invented
 
 
 def test_a_claim_with_no_marks_is_traced_by_its_figures_then_by_its_wording():
@@ -127,7 +127,7 @@ def test_the_report_says_when_no_source_was_consulted_or_cited(suffix):
 
     assert [words["no_source"] in text for text in texts] == [True, False, False]
     assert [words["none_cited"] in text for text in texts] == [False, True, False]
-    assert ("unread.pdf" in texts[0], "[1]" in texts[0]) == (True, False)
+    assert ("unread.pdf" in texts[0], "source-1" in texts[0]) == (True, False)
 
 
 @in_each_format
@@ -151,7 +151,7 @@ def test_changes_of_mind_and_the_last_ledger_come_from_the_record(suffix):
     assert re.search("Legal and risk.*Objects.*Turn 6.*Agrees.*Turn 8.*Provided that", changes)
     assert "Finance" not in changes
     assert re.search("Turn 9.*Settled.*breaks the limit.*Still open.*will pay €140", ledger)
-    assert ("Everything" in ledger, "Everything" in text, "[8]" in text) == (False, True, False)
+    assert ("Everything" in ledger, "Everything" in text, "[8]" in text) == (False, True, True)
 
 
 @in_each_page
@@ -182,17 +182,22 @@ def test_the_json_keeps_its_public_shape():
     reason = CHINESE.turns[5].position.reason
 
     assert " ".join(exported) == (
-        "version title summary language intent whatIf "
+        "version title summary language intent ownWords whatIf "
         "writtenOn model smallModel content stopReason consensusPercentage "
-        "seats answers record evidence degraded objections changesOfMind ledger"
+        "vote seats answers record evidence degraded objections changesOfMind ledger"
     )
     assert exported["content"]["reasons"][0].endswith("86.4 万元 [1]。")
-    assert exported["seats"][2]["position"] == {"stance": "object", "reason": reason}
+    assert exported["seats"][2]["position"] == {"stance": "object", "reason": reason, "proposal": None}
     assert exported["objections"] == [{"agentId": "customer", "name": "顾客代表", "turn": 6, "text": reason}]
     assert [(each["earlier"], each["earlierTurn"], each["turn"]) for each in exported["changesOfMind"]] == [
         ("object", 5, 7)
     ]
-    assert exported["ledger"] == {"turn": 8, "settled": ["明年不自建工厂"], "open": ["盲测是否先于试点", "代工报价"]}
+    assert exported["ledger"] == {
+        "turn": 8,
+        "settled": ["明年不自建工厂"],
+        "open": ["盲测是否先于试点", "代工报价"],
+        "proposal": None,
+    }
     assert exported["evidence"]["claims"][1] == {
         "path": "reasons.0", "request": False, "turns": [5], "sources": [1], "inferred": False
     }  # fmt: skip

@@ -103,7 +103,7 @@ def test_each_ending_is_told_as_itself_even_with_no_turns(render, talk, reason):
 
     assert [name for name, sentence in endings.items() if sentence in page] == [reason]
     assert report.summary == endings[reason]
-    assert ("100%" in page.split("</style>")[-1]) == (reason == "consensus")
+    assert words_in(report.language)["none_taken"] in page
 
 
 @in_each_format

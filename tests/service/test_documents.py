@@ -23,7 +23,7 @@ def documents(api):
         api.delete(f"{DOCUMENTS}/{each['id']}")
 
 
-def test_an_attached_passage_reaches_each_seat_and_an_invented_citation_is_dropped(api, provider, documents):
+def test_an_attached_passage_reaches_each_seat_and_an_invented_citation_is_not_linked(api, provider, documents):
     seat = using(
         ("knowledge_search", {"query": "租金机密"}), then="年租金 86.4 万元 [1]，行业均值更低 [9]。\n立场：同意 - 可行"
     )
@@ -38,7 +38,10 @@ def test_an_attached_passage_reaches_each_seat_and_an_invented_citation_is_dropp
 
     *_, spoken, closing = api.dialogues(job)
     assert all(RENT in call.text for call in provider.calls if call.role == "seat" and not tool_results(call))
-    assert (spoken["content"], closing["content"]) == ("年租金 86.4 万元 [1]，行业均值更低。", "租金可以承受 [1]。")
+    assert (spoken["content"], closing["content"]) == (
+        "年租金 86.4 万元 [1]，行业均值更低 [9]。",
+        "租金可以承受 [1][7]。",
+    )
     for bubble in (spoken, closing):
         assert [(s["fileName"], s["page"], s["passage"]) for s in bubble["sources"] if s["cited"]] == [
             ("租约.pdf", 2, RENT)

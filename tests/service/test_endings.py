@@ -45,7 +45,7 @@ def test_a_close_over_an_objection_is_dissent(api, provider):
     objection = api.dialogues(job)[3]
     assert (job["stopReason"], job["consensusPercentage"]) == ("dissent", 67)
     assert objection["content"] == "No."
-    assert objection["position"] == {"stance": "object", "reason": "the lease is too long"}
+    assert objection["position"] == {"stance": "object", "reason": "the lease is too long", "proposal": None}
     assert "the lease is too long" in page_of(api, job)
 
 
@@ -145,7 +145,7 @@ def test_a_chinese_intent_gets_chinese_names_and_a_chinese_report(api, provider)
 
     bubbles, response = api.dialogues(job), api.get(job["step3"]["url"])
     assert [bubble["name"] for bubble in bubbles] == ["总控", "财务", "总控"]
-    assert bubbles[1]["position"] == {"stance": "reserve", "reason": "先试三个月"}
+    assert bubbles[1]["position"] == {"stance": "reserve", "reason": "先试三个月", "proposal": None}
     assert job["step3"]["fileName"] == "方案总览.html"
     assert response.headers["content-disposition"].endswith(f"filename*=UTF-8''{quote('方案总览.html')}")
     assert response.headers["content-security-policy"].startswith("sandbox;")

@@ -102,7 +102,7 @@ def test_a_failed_jobs_thread_ids_retry_it_with_the_new_intent_and_seats(api, pr
 
     assert (job["draftId"], job["intent"], job["threadIds"]) == (failed["draftId"], "Or a stall?", failed["threadIds"])
     assert api.speakers(job) == ["leader", "strategy", "sceptic", "leader"]
-    assert [call.role for call in provider.calls] == ["seat", "leader", "report"]
+    assert [call.role for call in provider.calls] == ["seat", "leader", "vote", "vote", "report"]
     assert all("Or a stall?" in call.text for call in provider.calls)
 
 

@@ -43,7 +43,7 @@ def test_eight_cycles_of_sixteen_talkative_seats_fit_a_window_that_no_one_config
 
     bubbles = api.dialogues(job)
     assert (job["stopReason"], len(bubbles), job["step3"]["degraded"]) == ("dissent", 8 * 17 + 2, False)
-    assert bubbles[-18]["ledger"] == {"settled": [], "open": ["the lease"]}
+    assert bubbles[-18]["ledger"] == {"settled": [], "open": ["the lease"], "proposal": None}
     answered = [call for call in provider.calls if call.usage]
     assert len(provider.calls) - len(answered) == 1
     summarised = [number for call in answered if call.role == "summary" for number in numbers_in(call)]

@@ -88,5 +88,5 @@ def test_usage_is_all_that_the_provider_counted_with_the_replies_that_were_throw
 
     job = api.wait(api.start(selectedAgents=None))
 
-    assert len(provider.calls) == 10
-    assert job["usage"] == {"promptTokens": 10_055, "completionTokens": 100, "cachedTokens": 0, "costUsd": None}
+    assert len(provider.calls) == 13
+    assert job["usage"] == {"promptTokens": 13_091, "completionTokens": 130, "cachedTokens": 0, "costUsd": None}

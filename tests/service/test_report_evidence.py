@@ -48,7 +48,7 @@ def test_the_report_cites_the_page_catches_inventions_and_keeps_the_objection(ap
         assert answer.content == api.get(f"{DRAFTS}/{job['draftId']}/report?format={suffix}").content
         assert answer.headers["content-type"].startswith(media_type)
         assert answer.headers["content-disposition"].endswith(quote(f"方案总览.{suffix}"))
-        assert [words in text for words in (OBJECTION, RENT, "[9]", "T40")] == [True, True, False, False], suffix
+        assert [words in text for words in (OBJECTION, RENT, "source-9", "T40")] == [True, True, False, False], suffix
         if suffix != "json":
             assert ("租约.pdf，第 2 页" in text, "37%［记录中未见］" in text) == (True, True), suffix
 

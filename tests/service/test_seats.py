@@ -51,7 +51,7 @@ def test_the_leader_of_a_users_own_chain_may_ask_but_not_dispatch(api, provider)
 
     api.act(api.wait(job, "awaiting_input"), "resume", answer="May")
 
-    assert api.speakers(api.wait(job)) == ["legal", "leader", "user", "leader"]
+    assert api.speakers(api.wait(job)) == ["legal", "leader", "user", "legal", "leader"]
     assert "No seat can be dispatched" in calls_of(provider, "leader")[1].text
 
 
@@ -82,7 +82,7 @@ def test_a_seat_with_its_own_soul_exists_for_that_job_alone(api, provider):
 
     spoken = [(bubble["agentId"], bubble["name"]) for bubble in api.dialogues(job)]
     assert spoken == [("strategy", "Strategy"), ("baker", "Old Tom"), ("strategy", "Strategy")]
-    assert [call.agent for call in provider.calls if "You rise at four." in call.text] == ["baker"]
+    assert [call.agent for call in provider.calls if "You rise at four." in call.text] == ["baker"] * 2
     assert "baker" not in ids_in(api, AGENTS)
 
 
@@ -124,7 +124,7 @@ def test_a_retry_can_go_on_with_another_model(api, provider):
     job = api.wait(api.act(failed, "retry", model="deep").json())
 
     assert (job["model"], api.job(failed)["model"]) == ("deep", "quick")
-    assert models_used(provider) == dict.fromkeys(("sceptic", "roundtable-coordinator", "roundtable-report"), "deep-1")
+    assert models_used(provider) == dict.fromkeys((*SEATS, "roundtable-coordinator", "roundtable-report"), "deep-1")
 
 
 @pytest.mark.usefixtures("two_models")

@@ -67,7 +67,7 @@ def test_a_finished_stream_tells_the_whole_story_from_any_point(api):
         assert lasting(api.all_events(job, after=event["id"])) == events[index + 1 :]
     assert [status_after(api, job, after) for after in (last, last + 9)] == [204, 204]
     opening = api.all_events(job, after=None)
-    assert (sorted(event["type"] for event in opening), opening[-2:]) == (sorted([*STATE, "done"]), events[-2:])
+    assert (sorted(event["type"] for event in opening), opening[-2:]) == (sorted([*STATE, "vote", "done"]), events[-2:])
 
 
 def test_with_no_place_given_it_opens_with_the_present_state_and_goes_on(api, provider):
@@ -122,4 +122,4 @@ def test_a_job_goes_on_when_its_only_watcher_leaves_in_the_middle_of_a_turn(api,
     release.set()
 
     assert api.wait(job)["stopReason"] == "consensus"
-    assert [call.finished for call in provider.calls] == [True] * 6
+    assert [call.finished for call in provider.calls] == [True] * 9

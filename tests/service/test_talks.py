@@ -18,15 +18,21 @@ def test_a_recommend_job_runs_to_its_report(api, prefect, provider):
     assert [bubble["cycle"] for bubble in api.dialogues(job)] == [1, 1, 1, 1, 2, 2, 2, 2, 2]
     assert (job["stopReason"], job["consensusPercentage"], job["phase"]) == ("consensus", 100, "report_done")
     assert [(node["state"], node["lastSpokeCycle"]) for node in job["dispatchChain"]] == [("done", 2)] * 3
-    assert [call.role for call in provider.calls] == [*(["leader", *["seat"] * 3] * 2), "leader", "report"]
+    assert [call.role for call in provider.calls] == [
+        *(["leader", *["seat"] * 3] * 2),
+        "leader",
+        *["vote"] * 3,
+        "report",
+    ]
     assert {call.job for call in provider.calls} == {job["id"]}
     assert "Go ahead." in api.get(job["step3"]["url"]).text
 
     flow_run = prefect.wait(job["flowRunId"], "Completed")
     assert flow_run["name"] == "Should we open a second shop?"
     assert flow_run["parameters"] == {"job_id": job["id"]}
-    names = [bubble["name"] for bubble in api.dialogues(job)] + ["Report writer"]
-    assert prefect.finished_tasks(job["flowRunId"], 10) == [(name, "Completed") for name in names]
+    names = [bubble["name"] for bubble in api.dialogues(job)]
+    names += ["Vote: Strategy", "Vote: Finance", "Vote: Sceptic", "Report writer"]
+    assert prefect.finished_tasks(job["flowRunId"], 13) == [(name, "Completed") for name in names]
     [artifact] = prefect.of_flow_run("artifacts", job["flowRunId"])
     assert (artifact["type"], "Go ahead." in artifact["data"]) == ("markdown", True)
 
@@ -68,9 +74,9 @@ def test_cancel_aborts_the_call_in_flight_and_retry_pays_for_no_finished_turn(ap
     retried = api.wait(api.act(job, "retry").json())
 
     assert (retried["id"] != job["id"], retried["draftId"]) == (True, job["draftId"])
-    assert [turn_of(call) for call in provider.calls] == [3, 4, 5, 6]
+    assert [turn_of(call) for call in provider.calls] == [3, 4, 5, 6, 6, 6, 6]
     assert api.speakers(retried) == ["leader", *SEATS, "leader"]
-    states = [state for _, state in prefect.finished_tasks(retried["flowRunId"], 6)]
-    assert states == ["Cached"] * 2 + ["Completed"] * 4
+    states = [state for _, state in prefect.finished_tasks(retried["flowRunId"], 9)]
+    assert states == ["Cached"] * 2 + ["Completed"] * 7
     assert api.job(job)["status"] == "cancelled"
     assert api.act(retried, "cancel").status_code == api.act(retried, "retry").status_code == 409

@@ -24,7 +24,8 @@ Json = dict[str, Any]
 
 class _Client(httpx.Client):
     def __init__(self, url: str, **options: Any) -> None:
-        super().__init__(base_url=url, timeout=60, trust_env=False, verify=False, **options)
+        limits = httpx.Limits(keepalive_expiry=2)  # Well before the server closes an idle connection.
+        super().__init__(base_url=url, timeout=60, trust_env=False, verify=False, limits=limits, **options)
 
     def ok(self, method: str, path: str, **options: Any) -> Any:
         response = self.request(method, path, **options)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tests.support.clients import Json
-from tests.support.meetings import turn_of
+from tests.support.meetings import step_of, turn_of
 from tests.support.provider import Call, Response, Say, ScriptedProvider
 from tests.support.waiting import until
 
@@ -37,5 +37,5 @@ class Gate:
 
 def repeated_turns(provider: ScriptedProvider, job: Json) -> dict[int, int]:
     """The turns that were paid for more than once, with how often."""
-    counts = Counter(turn_of(call) for call in provider.calls if call.job == job["id"])
-    return {turn: count for turn, count in counts.items() if count > 1}
+    counts = Counter(step_of(call) for call in provider.calls if call.job == job["id"])
+    return {turn: count for (turn, _), count in counts.items() if count > 1}

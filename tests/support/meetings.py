@@ -24,6 +24,17 @@ def turn_of(call: Call) -> int:
     return sum(turns_in(call, role) for role in ("leader", "seat", "user")) + 1
 
 
+def step_of(call: Call) -> tuple[int, str]:
+    """What tells a job's calls apart: the turn, and for the ballots ahead of the report, their seat."""
+    return turn_of(call), call.agent if call.role == "vote" else ""
+
+
+def last_position(call: Call) -> str | None:
+    """The caller's own, as its turns are shown."""
+    own = (each["content"] for each in call.messages if f'role="seat" id="{call.agent}"' in str(each["content"]))
+    return next(reversed(re.findall("(?m)^POSITION: .*", "\n".join(own))), None)
+
+
 def dispatch(seats: Sequence[str], task: str, text: str = "") -> Say:
     return Say(text, tool_calls=[("agent_orchestration", {"agent_name": seat, "task": task}) for seat in seats])
 
@@ -34,7 +45,7 @@ def question(text: str, options: Sequence[str] = ()) -> Say:
 
 @dataclass(frozen=True)
 class Meeting:
-    """The leader asks its questions, dispatches every seat in each cycle, and closes."""
+    """The leader asks its questions, dispatches every seat in each cycle, and closes. Seats vote as they spoke."""
 
     seats: Sequence[str] = SEATS
     cycles: int = 1
@@ -53,6 +64,8 @@ class Meeting:
                 return self._lead(call)
             case "seat":
                 return Say(f"The view of {call.agent} at turn {turn_of(call)}.\nPOSITION: agree - it holds up")
+            case "vote":
+                return Say(last_position(call) or "POSITION: agree - it holds up")
             case "report":
                 return Say(json.dumps(REPORT))
         raise LookupError(f"no script for the role {call.role!r}")

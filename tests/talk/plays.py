@@ -6,12 +6,12 @@ from itertools import pairwise
 from hypothesis import strategies as st
 
 from roundtable.limits import MAX_CYCLES
-from roundtable.talk.steps import AwaitAnswer, Close, SeatSpeaks, Step
+from roundtable.talk.steps import AwaitAnswer, Close, SeatSpeaks, SeatVotes, Step
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Turn
 from tests.talk.tables import Talk, chain_of, table_of
 
-_MOST_TURNS = 100  # Well over eight full cycles, five questions and every interjection.
+_MOST_TURNS = 120  # Over eight full cycles, or a round of a chain for every question and interjection.
 _STANCES = st.sampled_from(["agree", "reserve", "object", None])
 
 
@@ -19,14 +19,14 @@ _STANCES = st.sampled_from(["agree", "reserve", "object", None])
 class Play:
     table: Table
     turns: list[Turn]
-    steps: list[Step]  # What was due after 0, 1, 2… turns.
+    seen: list[tuple[list[Turn], Step]]  # After each turn or ballot: the turns, and what was due.
 
     @property
     def reason(self):
-        return self.steps[-1].reason
+        return self.seen[-1][1].reason
 
     def moments(self):
-        return [(self.turns[:count], step) for count, step in enumerate(self.steps)]
+        return self.seen
 
     def decisions(self, kind):
         return [turn.decision for turn in self.turns if isinstance(turn.decision, kind)]
@@ -49,19 +49,21 @@ def plays(draw, tables=TABLES | CHAINS):
     # Left to even chances, a talk would seldom get near a limit.
     habits = [draw(st.sampled_from(["dispatch", "repeat", "ask", "conclude"]))] * draw(st.sampled_from([1, 30]))
     interjections = draw(st.sets(st.integers(0, 25), max_size=5))
-    steps = [talk.step]
+    seen = [([], talk.step)]
     while not isinstance(talk.step, Close) or len(talk.turns) in interjections:
         assert len(talk.turns) < _MOST_TURNS, "the talk does not end"
         if len(talk.turns) in interjections:
             talk.interject()
         elif isinstance(talk.step, SeatSpeaks):
             talk.speak(draw(_STANCES))
+        elif isinstance(talk.step, SeatVotes):
+            talk.vote(draw(_STANCES))
         elif isinstance(talk.step, AwaitAnswer):
             talk.answer()
         else:
             _lead(draw, talk, habits)
-        steps.append(talk.step)
-    return Play(talk.table, talk.turns, steps)
+        seen.append((list(talk.turns), talk.step))
+    return Play(talk.table, talk.turns, seen)
 
 
 def _lead(draw, talk, habits):
@@ -74,3 +76,14 @@ def _lead(draw, talk, habits):
             talk.dispatch(seats, "The same again")
         case move:
             getattr(talk, move)()
+
+
+def last_stances(turns):
+    """In a play, whose leader names no proposal."""
+    said = ((turn.agent_id, turn.position and turn.position.stance, turn.ballots) for turn in turns)
+    stated = (
+        each
+        for agent_id, stance, ballots in said
+        for each in [(agent_id, stance), *((b.agent_id, b.stance) for b in ballots)]
+    )
+    return {agent_id: stance for agent_id, stance in stated if stance}

@@ -4,9 +4,10 @@ from roundtable.agents.agent import Agent
 from roundtable.models.calls import Reply
 from roundtable.talk.rules import next_step
 from roundtable.talk.speaking import leader_fails, leader_says, seat_says, user_says
-from roundtable.talk.steps import AwaitAnswer, SeatSpeaks
+from roundtable.talk.steps import AwaitAnswer, SeatSpeaks, SeatVotes
 from roundtable.talk.table import Table
-from roundtable.talk.turns import Assignment, Conclusion, Dispatch, Question
+from roundtable.talk.turns import Assignment, Conclusion, Dispatch, Ledger, Question
+from roundtable.talk.vote import read_ballot
 
 
 def agent(agent_id):
@@ -27,6 +28,10 @@ def dispatch(seats, task):
     return Dispatch(assignments=tuple(Assignment(agent_id=seat, task=task) for seat in seats))
 
 
+def ledger_of(proposal):
+    return proposal and Ledger(proposal=proposal)
+
+
 class Talk:
     def __init__(self, table, turns=()):
         self.table, self.turns = table, list(turns)
@@ -38,17 +43,32 @@ class Talk:
     def retried_at(self, table):
         return Talk(table, self.turns)
 
-    def decide(self, decision):
-        return self._add(leader_says(self.table, self.turns, "", decision))
+    def decide(self, decision, proposal=None):
+        return self._add(leader_says(self.table, self.turns, "", decision, ledger=ledger_of(proposal)))
 
-    def dispatch(self, seats, task=None):
-        return self.decide(dispatch(seats, task or f"Task of turn {len(self.turns) + 1}"))
+    def dispatch(self, seats, task=None, proposal=None):
+        return self.decide(dispatch(seats, task or f"Task of turn {len(self.turns) + 1}"), proposal)
 
     def ask(self):
         return self.decide(Question(text="How much?"))
 
-    def conclude(self):
-        return self.decide(Conclusion())
+    def conclude(self, proposal=None, text="My advice."):
+        return self._add(leader_says(self.table, self.turns, text, Conclusion(), ledger=ledger_of(proposal)))
+
+    def vote(self, *stances):
+        """Whoever is due votes, once for each stance. None is a ballot that cannot be read."""
+        for stance in stances:
+            assert isinstance(self.step, SeatVotes)
+            ballot = read_ballot(Reply(content=f"POSITION: {stance} - so I vote" if stance else "Hm."), self.step.seat)
+            self.turns[-1] = self.turns[-1].model_copy(update={"ballots": (*self.turns[-1].ballots, ballot)})
+        return self
+
+    def carry(self):
+        """The leader sums up, and every seat that votes agrees."""
+        self.conclude()
+        while isinstance(self.step, SeatVotes):
+            self.vote("agree")
+        return self
 
     def fail(self):
         return self._add(leader_fails(self.table, self.turns))

@@ -67,7 +67,8 @@ def test_what_is_left_of_the_text(text, body):
         "Fine.\nPOSITION: agree, reserve or object",
         "好。\n立场：同意|保留|反对",
         "Fine.\nPOSITION: objective analysis is due",
-        "POSITION: object - too dear\n\nThat was finance, and I see it otherwise.",
+        '"POSITION: object - too dear"\n\nThat was finance, and I see it otherwise.',
+        "财务写道：\n立场：反对 - 太贵\n\n我不这么看。",
         "> POSITION: object\n\nThat was finance.",
         "Finance wrote:\n> POSITION: object - too dear",
         'Finance ended on "Too dear. POSITION: object - cost"',
@@ -77,6 +78,41 @@ def test_what_is_left_of_the_text(text, body):
 )
 def test_echoes_and_quotations_are_no_position(text):
     assert split_position(text) == (text, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "body"),
+    [
+        ("成本太高。\n立场：反对 - cost\n以上仅供参考", "成本太高。\n\n以上仅供参考"),
+        (
+            "Too dear.\n\n**POSITION: object - cost**\n\nI hope that helps.\nAsk me more.",
+            "Too dear.\n\nI hope that helps.\nAsk me more.",
+        ),
+        ("POSITION: object - cost\n\nThe rent is high.\n\n```\n9 * 12\n```", "The rent is high.\n\n```\n9 * 12\n```"),
+        ("No.\nPOSITION: object\nReason: cost\n\nThanks.", "No.\n\nThanks."),
+        ("No.\n```\nPOSITION: object - cost\n```\nThanks.", "No.\n\nThanks."),
+        (
+            "POSITION: agree - so far\nBut look.\nPOSITION: object - cost\nThanks.",
+            "POSITION: agree - so far\nBut look.\n\nThanks.",
+        ),
+        ("POSITION: object - cost\nLegal wrote:\n> POSITION: agree - fine", "Legal wrote:\n> POSITION: agree - fine"),
+        (
+            "POSITION: object - cost\n\n> POSITION: agree - fine\n\nSo says legal.",
+            "> POSITION: agree - fine\n\nSo says legal.",
+        ),
+        (
+            "POSITION: object - cost\n\nUnlike legal:\n> POSITION: agree - fine",
+            "Unlike legal:\n> POSITION: agree - fine",
+        ),
+        (
+            "POSITION: object - cost\nLegal closed on `POSITION: agree`, wrongly.",
+            "Legal closed on `POSITION: agree`, wrongly.",
+        ),
+        ("I will close with:\nPOSITION: object - cost", "I will close with:"),
+    ],
+)
+def test_the_line_counts_wherever_it_stands_and_the_last_that_is_not_quoted_wins(text, body):
+    assert split_position(text) == (body, Position(stance="object", reason="cost"))
 
 
 @pytest.mark.parametrize("unit", ["POSITION: agree ", "POSITION:", "*", " ", "\n", "-", "立场：同意|"])

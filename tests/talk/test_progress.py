@@ -3,7 +3,7 @@ from hypothesis import given
 
 from roundtable.talk.progress import progress_at
 from roundtable.talk.steps import Close, SeatSpeaks
-from tests.talk.plays import plays
+from tests.talk.plays import last_stances, plays
 from tests.talk.tables import Talk, chain_of, table_of
 
 
@@ -27,9 +27,11 @@ def test_the_one_active_node_is_the_seat_that_is_speaking(play):
 
 
 @given(plays())
-def test_the_percentage_is_100_at_consensus_and_else_the_mean_of_the_latest_stances(play):
+def test_the_percentage_is_100_at_consensus_and_else_the_mean_of_the_ballots_or_the_latest_stances(play):
     for turns, step in play.moments():
-        stances = list({turn.agent_id: turn.position.stance for turn in turns if turn.position}.values())
+        stances = list(last_stances(turns).values())
+        if isinstance(step, Close) and turns[-1].closes:
+            stances = [ballot.stance for ballot in turns[-1].ballots]
         mean = (100 * stances.count("agree") + 50 * stances.count("reserve")) / len(play.table.seats)
         expected = 100 if step == Close("consensus") else min(99, mean)
         assert progress_at(play.table, turns, step).consensus_percentage == pytest.approx(expected, abs=0.5)
@@ -52,7 +54,7 @@ def test_the_percentage_during_a_talk(stances, percentage):
 
 @pytest.mark.parametrize(("stance", "percentage"), [("reserve", 100), ("object", 50)])
 def test_any_close_shows_as_the_consensus_phase(stance, percentage):
-    progress = shown(Talk(table_of("ab")).dispatch("ab").speak("agree", stance).conclude())
+    progress = shown(Talk(table_of("ab")).dispatch("ab").speak("agree", "agree").conclude().vote("agree", stance))
     assert (progress.phase, progress.consensus_percentage) == ("consensus", percentage)
 
 
@@ -82,3 +84,18 @@ def test_a_seat_that_comes_twice_in_a_chain_has_one_node():
 def test_at_rest_no_one_is_speaking():
     progress = shown(Talk(table_of()).dispatch("abc").speak("agree")).at_rest()
     assert (progress.active_agent_id, states(progress)) == (None, ["done", "pending", "pending"])
+
+
+def test_each_place_of_a_seat_that_comes_twice_has_its_own_state():
+    def places(progress):
+        return [
+            state for _, state in sorted((each.order, each.state) for node in progress.nodes for each in node.places)
+        ]
+
+    talk = Talk(chain_of("aba"))
+    assert places(shown(talk)) == ["active", "pending", "pending"]
+    assert places(shown(talk.speak(None))) == ["done", "active", "pending"]
+    assert places(shown(talk.speak(None))) == ["done", "done", "active"]
+    assert places(shown(talk).at_rest()) == ["done", "done", "pending"]
+    assert places(shown(talk.speak(None))) == ["done", "done", "done"]
+    assert places(shown(talk.interject())) == ["active", "pending", "pending"]

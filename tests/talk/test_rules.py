@@ -5,11 +5,11 @@ from hypothesis import Phase, find, given, settings
 
 from roundtable.talk.steps import AwaitAnswer, Close, LeaderSpeaks, SeatSpeaks
 from roundtable.talk.turns import Conclusion, Dispatch, Failure, Question
-from tests.talk.plays import CHAINS, TABLES, plays
+from tests.talk.plays import CHAINS, TABLES, last_stances, plays
 from tests.talk.tables import Talk, agent, chain_of, table_of
 
 
-@pytest.mark.parametrize("reason", ["consensus", "dissent", "max_cycles", "stalled", "leader_failed"])
+@pytest.mark.parametrize("reason", ["consensus", "dissent", "no_vote", "max_cycles", "stalled", "leader_failed"])
 def test_the_plays_reach_every_ending(reason):
     unshrunk = settings(phases=[Phase.generate], max_examples=1000)
     assert find(plays(), lambda play: play.reason == reason, settings=unshrunk).turns
@@ -17,7 +17,7 @@ def test_the_plays_reach_every_ending(reason):
 
 @given(plays())
 def test_every_talk_ends_with_a_seat_heard_and_its_turns_numbered(play):
-    assert isinstance(play.steps[-1], Close)
+    assert isinstance(play.moments()[-1][1], Close)
     assert any(turn.role == "seat" for turn in play.turns)
     assert [turn.number for turn in play.turns] == list(range(1, len(play.turns) + 1))
 
@@ -52,11 +52,12 @@ def test_after_a_failed_leader_exactly_the_unheard_speak(play):
 
 
 @given(plays(CHAINS))
-def test_a_chain_speaks_in_its_order_with_its_repeats_and_then_only_the_leader(play):
-    speakers = [turn.agent_id for turn in play.turns if turn.role != "user"]
-    length = len(play.table.chain)
-    assert tuple(speakers[:length]) == play.table.chain
-    assert set(speakers[length:]) == {"chair"}
+def test_a_chain_speaks_in_whole_rounds_and_a_seat_hears_all_that_the_user_says(play):
+    speakers = tuple(turn.agent_id for turn in play.turns if turn.role == "seat")
+    rounds = len(speakers) // len(play.table.chain)
+    assert speakers == play.table.chain * rounds
+    assert 1 <= rounds <= 1 + sum(turn.role == "user" for turn in play.turns)
+    assert [turn.role for turn in play.turns if turn.role != "leader"][-1] == "seat"
     assert not play.decisions(Dispatch)
 
 
@@ -69,10 +70,12 @@ def test_questions_are_few_and_no_one_speaks_while_one_is_open(play):
 
 
 @given(plays())
-def test_consensus_is_a_conclusion_with_no_objection_standing(play):
-    stances = {turn.agent_id: turn.position.stance for turn in play.turns if turn.position}
+def test_consensus_is_a_vote_that_most_cast_with_no_objection_standing(play):
+    stances = last_stances(play.turns)
     has_concluded = isinstance(play.turns[-1].decision, Conclusion)
-    assert (play.reason == "consensus") == (has_concluded and "object" not in stances.values())
+    cast = [ballot.stance for ballot in play.turns[-1].ballots]
+    is_quorate = len(list(filter(None, cast))) > len(cast) / 2
+    assert (play.reason == "consensus") == (has_concluded and "object" not in stances.values() and is_quorate)
     assert (play.reason == "dissent") == (has_concluded and "object" in stances.values())
 
 
@@ -99,7 +102,7 @@ def test_after_a_chain_the_leader_may_ask_but_not_dispatch():
     assert talk.step == SeatSpeaks(agent("a"), None)
     step = talk.speak("object", "agree", "agree").step
     assert (step.may_dispatch, step.may_ask, step.may_close) == (False, True, True)
-    assert talk.ask().answer().conclude().step == Close("consensus")
+    assert talk.ask().answer().speak("agree", "agree", "agree").carry().step == Close("consensus")
 
 
 @pytest.mark.parametrize(
@@ -115,7 +118,7 @@ def test_after_a_chain_the_leader_may_ask_but_not_dispatch():
 )
 def test_an_objection_stands_until_its_seat_takes_another_position(first, second, reason):
     talk = Talk(table_of()).dispatch("ab").speak(first, "agree").dispatch("a").speak(second)
-    assert talk.conclude().step == Close(reason)
+    assert talk.dispatch("c").speak("agree").conclude().vote(None, "agree", "agree").step == Close(reason)
 
 
 def test_a_failed_leader_is_no_consensus_though_everyone_agrees():
@@ -124,7 +127,7 @@ def test_a_failed_leader_is_no_consensus_though_everyone_agrees():
     assert talk.step == Close("leader_failed")
 
 
-@pytest.mark.parametrize(("last_word", "reason"), [(Talk.conclude, "consensus"), (Talk.fail, "leader_failed")])
+@pytest.mark.parametrize(("last_word", "reason"), [(Talk.carry, "consensus"), (Talk.fail, "leader_failed")])
 def test_the_leader_has_the_last_word_after_the_last_cycle(last_word, reason):
     talk = Talk(table_of("a", max_cycles=1)).dispatch("a").speak("agree")
     assert talk.step.cycles_left == 0
@@ -181,13 +184,13 @@ def test_a_remark_does_not_answer_a_question():
 def test_the_users_words_reopen_a_concluded_talk():
     talk = Talk(table_of()).dispatch("a").speak("agree").conclude().interject()
     assert isinstance(talk.step, LeaderSpeaks)
-    assert talk.conclude().step == Close("consensus")
+    assert talk.carry().step == Close("consensus")
 
 
 def test_a_retry_passes_over_a_dispatched_seat_that_left_and_forgets_its_objection():
     talk = Talk(table_of()).dispatch("abc", "Go").speak("object").retried_at(table_of("cd"))
     assert talk.step == SeatSpeaks(agent("c"), "Go")
-    assert talk.speak("agree").conclude().step == Close("consensus")
+    assert talk.speak("agree").carry().step == Close("consensus")
 
 
 def test_a_retry_with_all_new_seats_cannot_close_on_the_old_ones_agreement():
@@ -198,7 +201,7 @@ def test_a_retry_with_all_new_seats_cannot_close_on_the_old_ones_agreement():
 def test_a_retry_with_a_longer_chain_is_summed_up_again():
     talk = Talk(chain_of("a")).speak("agree").conclude().retried_at(chain_of("ab")).speak("reserve")
     assert isinstance(talk.step, LeaderSpeaks)
-    assert talk.conclude().step == Close("consensus")
+    assert talk.carry().step == Close("consensus")
 
 
 def test_a_retry_that_allows_no_questions_does_not_wait_on_an_old_one():

@@ -29,6 +29,8 @@ class Talk(TypedDict):
     intent: str
     turns: Annotated[list[tuple[str, str]], operator.add]
     due: list[dict[str, str]]
+    seats: list[str]
+    ballots: Annotated[list[str], operator.add]
     report: str
 
 
@@ -46,7 +48,12 @@ async def leader(talk: Talk) -> Change:
 
 async def seat(talk: Talk) -> Change:
     reply = await _speak(_MODEL, talk, "seat", talk["due"][0]["agent_name"])
-    return {"turns": [("seat", reply.content)], "due": talk["due"][1:]}
+    seats = list(dict.fromkeys([*talk.get("seats", []), talk["due"][0]["agent_name"]]))
+    return {"turns": [("seat", reply.content)], "due": talk["due"][1:], "seats": seats}
+
+
+async def vote(talk: Talk) -> Change:
+    return {"ballots": [(await _speak(_MODEL, talk, "vote", talk["seats"][len(talk["ballots"])])).content]}
 
 
 async def ask(talk: Talk) -> Change:
@@ -58,11 +65,15 @@ async def report(talk: Talk) -> Change:
 
 
 async def after_leader(talk: Talk) -> str:
-    return "report" if not talk["due"] else "ask" if "question" in talk["due"][0] else "seat"
+    return "vote" if not talk["due"] else "ask" if "question" in talk["due"][0] else "seat"
 
 
 async def after_seat(talk: Talk) -> str:
     return "seat" if talk["due"] else "leader"
+
+
+async def after_vote(talk: Talk) -> str:
+    return "vote" if len(talk["ballots"]) < len(talk["seats"]) else "report"
 
 
 graph = (
@@ -70,10 +81,12 @@ graph = (
     .add_node(leader)
     .add_node(seat)
     .add_node(ask)
+    .add_node(vote)
     .add_node(report)
     .add_edge(START, "leader")
     .add_conditional_edges("leader", after_leader)
     .add_conditional_edges("seat", after_seat)
+    .add_conditional_edges("vote", after_vote)
     .add_edge("ask", "leader")
     .add_edge("report", END)
     .compile()

@@ -1,17 +1,16 @@
 """Makes tokens of the figures and citations in parsed Markdown, for each format to draw its own way."""
 
-import re
 from collections import deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from markdown_it.token import Token
 
+from roundtable.citations import citations_in
 from roundtable.report.evidence.figures import Mention, figures_in
 from roundtable.report.evidence.findings import Figure
 
-_CITATION = re.compile(r"\[(\d{1,3})\]")
-_Span = tuple[int, int, Figure | None]  # With no figure, a citation.
+_Span = tuple[int, int, Figure | int]  # A figure, or the number of a source.
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,8 @@ class Marks:
 
     def _spans(self, tokens: Sequence[Token]) -> deque[_Span]:
         line = _line(tokens)
-        spans: list[_Span] = [(*cite.span(), None) for cite in _CITATION.finditer(line) if int(cite[1]) in self.sources]
+        cited = citations_in(line, self.sources)
+        spans: list[_Span] = [(each.start, each.end, each.number) for each in cited if each.start < each.end]
         if self.figures:
             spans += [(at.start, at.end, self.figures[text]) for text, at in _claimed(line) if text in self.figures]
         return deque(sorted(spans, key=lambda span: span[0]))
@@ -64,12 +64,15 @@ def _split(tokens: Sequence[Token], spans: deque[_Span]) -> Iterator[Token]:
         words, done = _words(token), 0
         links += token.nesting if token.tag == "a" else 0
         while spans and spans[0][0] < offset + len(words):
-            start, end, figure = spans.popleft()
+            start, end, meaning = spans.popleft()
+            figure = meaning if isinstance(meaning, Figure) else None
+            if start - offset < done:
+                continue
             may_link = token.type == "text" and not links and (figure or end <= offset + len(words))
             if may_link or (figure and not figure.found):
                 yield _piece(token, words[done : start - offset])
                 kind, done = "figure" if figure else "citation", end - offset
-                yield Token(kind, "", 0, content=words[start - offset : done], meta={"figure": figure})
+                yield Token(kind, "", 0, content=words[start - offset : done], meta={kind: meaning})
         yield _piece(token, words[done:]) if done else token
         offset += len(words)
 

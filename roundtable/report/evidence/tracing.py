@@ -1,9 +1,8 @@
 """Leads the model's content back to the record."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from roundtable.citations import keep_citations
 from roundtable.report.content import Content
 from roundtable.report.evidence.claims import claims_of
 from roundtable.report.evidence.figures import Amount, units_declared
@@ -18,6 +17,7 @@ from roundtable.talk.table import Table
 from roundtable.talk.turns import Turn
 
 _COMPARISON = re.compile(r"comparisons\.(\d+)\.rows\.\d+\.cells")
+_MOST_PASSAGES = 10
 
 
 def retrieved_in(turns: Sequence[Turn]) -> dict[int, Source]:
@@ -26,16 +26,30 @@ def retrieved_in(turns: Sequence[Turn]) -> dict[int, Source]:
     return {source.number: source for source in sources}
 
 
+def shown_to_writer(retrieved: Mapping[int, Source]) -> list[Source]:
+    """The sources that the speakers cited come first."""
+    return sorted(retrieved.values(), key=lambda source: not source.cited)[:_MOST_PASSAGES]
+
+
+def citable_by_writer(retrieved: Mapping[int, Source], *, small: bool) -> set[int]:
+    """What it read the speakers cite, and the passages that it was shown. A small model is shown none."""
+    cited = {number for number, source in retrieved.items() if source.cited}
+    return cited if small else cited | {source.number for source in shown_to_writer(retrieved)}
+
+
 def trace(
-    table: Table, record: Sequence[Remark], retrieved: Mapping[int, Source], content: Content | None
+    table: Table,
+    record: Sequence[Remark],
+    retrieved: Mapping[int, Source],
+    citable: Collection[int],
+    content: Content | None,
 ) -> tuple[Content | None, Evidence]:
     """The content as it may be shown, and what it rests on."""
-    vetting = Vetting(retrieved, _addresses(table, record, retrieved))
+    vetting = Vetting(citable, _addresses(table, record, retrieved))
     content = content and vetting.vetted(content)
-    figures = (
-        _figures(content, vetting.passages, FigureIndex(table.intent, record, retrieved.values())) if content else {}
-    )
-    cited = _cited(record, retrieved).union(*(passage.sources for passage in vetting.passages))
+    request = f"{table.intent}\n\n{table.own_words}"
+    figures = _figures(content, vetting.passages, FigureIndex(request, record, retrieved.values())) if content else {}
+    cited = set[int]().union(*(remark.cites for remark in record), *(passage.sources for passage in vetting.passages))
     shown = cited.union(*(figure.sources for figure in figures.values()))
     return content, Evidence(
         documents=tuple(document.file_name for document in table.documents),
@@ -50,12 +64,7 @@ def _addresses(table: Table, record: Sequence[Remark], retrieved: Mapping[int, S
     """A seat's link is no source: it may have made it up."""
     found = (f"{source.url or ''} {source.passage}" for source in retrieved.values())
     users = (remark.content for remark in record if remark.role == "user")
-    return {address for text in (table.intent, *users, *found) for address in addresses_in(text)}
-
-
-def _cited(record: Sequence[Remark], retrieved: Mapping[int, Source]) -> set[int]:
-    said = (remark.all_words for remark in record if remark.role != "user")
-    return {number for words in said for number in keep_citations(words, retrieved)[1]}
+    return {address for text in (table.intent, table.own_words, *users, *found) for address in addresses_in(text)}
 
 
 def _figures(content: Content, passages: Sequence[Passage], index: FigureIndex) -> dict[str, Figure]:

@@ -2,7 +2,7 @@
 
 import re
 
-_LABEL = r"(?:turns?|T|发言)[ #]?"
+_LABEL = r"(?:turns?|(?-i:T)|发言)[ #]?"
 _NUMBERS = rf"(?P<first>\d{{1,4}})(?: ?[–-] ?(?:{_LABEL})?(?P<last>\d{{1,4}}))?"
 _ITEM = re.compile(rf"(?P<label>{_LABEL})?{_NUMBERS}", re.IGNORECASE)
 _MARK = re.compile(rf" ?[\[【［](?P<items>(?:{_LABEL}|[\d,，、; –-]|and){{2,80}}+)[\]】］](?!\(http)", re.IGNORECASE)

@@ -1,11 +1,11 @@
-"""Takes off the model's texts their marks of turns, and their citations of whatever was never retrieved."""
+"""Takes off the model's texts their marks of turns, and their links to addresses that no one gave."""
 
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from roundtable.citations import keep_citations
+from roundtable.citations import cited_in
 from roundtable.report.content import Content
 from roundtable.report.evidence.turn_marks import split_turn_marks
 
@@ -28,7 +28,7 @@ class Passage:
 
 @dataclass
 class Vetting:
-    retrieved: Collection[int]
+    citable: Collection[int]
     addresses: Collection[str]
     passages: list[Passage] = field(default_factory=list)
 
@@ -44,8 +44,7 @@ class Vetting:
 
     def _vet(self, text: str, path: str) -> str:
         text, turns = split_turn_marks(_LINK.sub(self._known_link, text))
-        text, sources = keep_citations(text, self.retrieved)
-        self.passages.append(Passage(path, text, turns, sources))
+        self.passages.append(Passage(path, text, turns, cited_in(text, self.citable)))
         return text or "—"
 
     def _known_link(self, link: re.Match[str]) -> str:

@@ -17,6 +17,8 @@ unfound_notice: "Figures that appear in no turn, source or word of the requester
 
 request: The request
 what_if: This is a what-if. It goes on from turn {} of another talk.
+what_if_anew: This is a what-if on another talk, held from the start.
+own_words: In the requester's own words
 supposing: " It supposes: "
 left_the_table: "{} (no longer at the table)"
 outcome: Outcome
@@ -32,6 +34,21 @@ no_summing_up: The talk ended without a final summing-up, so there is no recomme
 last_words: The leader's last words
 objections: Objections that still stand
 no_reason: No reason was given.
+
+vote: Vote
+tally:
+  agree: ["{} agrees", "{} agree"]
+  reserve: ["{} with a reservation", "{} with reservations"]
+  object: ["{} objects", "{} object"]
+  none: ["{} with no ballot", "{} with no ballot"]
+none_taken: No vote was taken
+not_voted: The seats did not vote on this advice. Any position below was stated during the talk.
+voted_on: Voted on
+proposal: Proposal
+last_proposal: The leader's last proposal
+reservation: "{}, with a reservation"
+ballot: Ballot of {}
+no_ballot: No ballot
 
 options: Options compared
 name: Option
@@ -108,6 +125,7 @@ why_ended: Why the talk ended
 ended:
   consensus: Consensus
   dissent: Closed with dissent
+  no_vote: Closed with no vote
   max_cycles: Stopped at the round limit
   stalled: Stalled
   budget: Stopped at the budget
@@ -116,11 +134,12 @@ ended:
 ending:
   consensus: The leader closed the talk, and no seat at the table objected.
   dissent: The leader closed the talk while at least one seat still objected. The table did not agree.
+  no_vote: The leader closed the talk, but too few seats gave a ballot that could be read. No consensus was declared.
   max_cycles: The talk reached its limit of rounds before the leader closed it. No consensus was declared.
   stalled: >-
     The leader gave the same seats the same tasks three rounds running, so the talk was stopped.
     No consensus was declared.
-  budget: The talk used up its budget before the leader closed it. No consensus was declared.
+  budget: The talk used up its budget before it came to an end. No consensus was declared.
   user: The requester asked to end the talk and draw the report. No consensus was declared.
   leader_failed: >-
     The leader gave no usable decision in three tries, so the talk was stopped. No consensus was declared.

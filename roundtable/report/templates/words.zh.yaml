@@ -13,6 +13,8 @@ unfound_notice: 以下数字未见于任何发言、资料或发起人的话：
 
 request: 议题
 what_if: 这是一次假设推演，从另一场讨论的第 {} 次发言之后继续。
+what_if_anew: 这是对另一场讨论的假设推演，从头重新讨论。
+own_words: 发起人的原话
 supposing: 假设：
 left_the_table: "{}（已离席）"
 outcome: 讨论结果
@@ -28,6 +30,21 @@ no_summing_up: 讨论结束时没有最终总结，因此没有形成建议。
 last_words: 总控最后的发言
 objections: 仍未撤回的反对意见
 no_reason: 未说明理由。
+
+vote: 表决
+tally:
+  agree: ["{} 票同意", "{} 票同意"]
+  reserve: ["{} 票保留", "{} 票保留"]
+  object: ["{} 票反对", "{} 票反对"]
+  none: ["{} 席无有效票", "{} 席无有效票"]
+none_taken: 未经表决
+not_voted: 各席位没有对这条建议进行表决。下文的立场都是讨论过程中的表态。
+voted_on: 表决的提案
+proposal: 提案
+last_proposal: 总控最后的提案
+reservation: "{}的保留意见"
+ballot: "{}的表决"
+no_ballot: 无有效票
 
 options: 方案对比
 name: 方案
@@ -102,6 +119,7 @@ why_ended: 讨论为何结束
 ended:
   consensus: 达成共识
   dissent: 存在分歧
+  no_vote: 未形成表决
   max_cycles: 达到轮数上限
   stalled: 讨论停滞
   budget: 预算用尽
@@ -110,9 +128,10 @@ ended:
 ending:
   consensus: 总控结束了讨论，此时没有席位持反对意见。
   dissent: 总控结束讨论时，仍有席位持反对意见。各方未达成共识。
+  no_vote: 总控结束了讨论，但可识别的有效票未过半数。本次讨论未确认共识。
   max_cycles: 总控尚未收尾，讨论已达到轮数上限。本次讨论未确认共识。
   stalled: 总控连续三轮向相同的席位布置相同的任务，讨论因此中止。本次讨论未确认共识。
-  budget: 总控尚未收尾，预算已经用尽。本次讨论未确认共识。
+  budget: 讨论尚未结束，预算已经用尽。本次讨论未确认共识。
   user: 发起人要求结束讨论并生成报告。本次讨论未确认共识。
   leader_failed: 总控连续三次未能给出可用的决定，讨论因此中止。本次讨论未确认共识。
 measure: 共识度 {}% 是各席位最终立场的平均值：同意计 100，保留计 50，反对或未表态计 0。未达成共识时最高为 99%。

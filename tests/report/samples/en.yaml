@@ -71,7 +71,13 @@ turns:
     content: With the opinion moved ahead of the build, I withdraw my objection.
     position: {stance: agree, reason: Provided that counsel's opinion comes before the build.}
   - by: leader
+    ballots:
+      - {agentId: strategy, name: Strategy, stance: agree, reason: A pilot buys the evidence that a launch would need.}
+      - {agentId: finance, name: Finance, stance: reserve, reason: Nobody has tested the €140 price with a German clinic.}
+      - {agentId: legal, name: Legal and risk, stance: agree, reason: Counsel's opinion now comes before the build.}
+      - {agentId: engineering, name: Engineering, stance: agree, reason: One integration is feasible by June.}
     ledger:
+      proposal: Pilot through one reseller, with counsel's opinion first, and decide on a full launch in December.
       settled: [A direct launch breaks the limit, Counsel's opinion comes first]
       open: [Whether a German clinic will pay €140]
     content: |

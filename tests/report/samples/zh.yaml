@@ -52,6 +52,10 @@ turns:
       **建议：**明年不自建工厂，先在 4 家门店试行面团代工三个月，招牌产品保持现做。
 
       一季度落实报价，二季度试点并同步盲测，7 月决定是否推广。顾客代表要求先盲测再试点，这一分歧没有解决。
+    ballots:
+      - {agentId: operations, name: 运营, stance: agree, reason: 代工能解决眼下的人手和损耗问题。}
+      - {agentId: finance, name: 财务, stance: reserve, reason: 代工报价尚未落实，节省额可能偏高。}
+      - {agentId: customer, name: 顾客代表}
     decision: {kind: conclusion}
 content:
   title: 暂不自建工厂，先试行面团代工
