@@ -4,6 +4,7 @@ import threading
 from collections import defaultdict
 from dataclasses import replace
 
+from tests.service.scripts import is_by
 from tests.support.meetings import Meeting
 
 
@@ -16,7 +17,7 @@ class Pace:
         provider.script = self
 
     def __call__(self, call):
-        speaker = next((each for each in self._speakers if each in (call.role, call.agent)), None)
+        speaker = next((each for each in self._speakers if is_by(each, call)), None)
         response = self._script(call)
         return replace(response, hold=self._gates[speaker]) if speaker else response
 

@@ -28,7 +28,7 @@ def test_a_job_sent_to_the_background_is_watched_from_another_page_and_ends_alon
     assert app.stages() == ["done", "active", "pending", "pending", "pending", "pending"]
     assert animations(app.stage("strategy")) == ["chain-flow", "chain-pulse"]
     expect(app.dialog).to_contain_text(
-        re.compile(f"{intent}席位发言中.*总控.*战略.*财务.*反方.*共识.*报告绘制.*轮次 1/8进行中")
+        re.compile(f"{intent}席位发言中.*总控.*战略.*财务.*反方.*表决.*报告绘制.*轮次 1/8进行中")
     )
 
     pace.let_go("strategy")
@@ -87,6 +87,11 @@ def test_a_job_is_stopped_from_the_dialog_and_reduced_motion_stills_it(visit, ap
     expect(app.stage("finance")).to_have_attribute("data-state", "active")
     assert animations(app.dialog) == []
     app.button("停止后台").click()
+    app.button("取消").click()
+    assert api.job(job)["status"] == "running"
+    app.button("停止后台").click()
+    app.button("停止").click()
+    expect(app.dialog).to_have_count(1)
     expect(app.dialog).to_contain_text("已停止")
     assert (api.job(job)["status"], app.stages()[:3]) == ("cancelled", ["done", "done", "pending"])
 

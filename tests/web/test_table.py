@@ -31,7 +31,9 @@ def test_an_attended_talk_waits_for_the_user_and_goes_on_to_the_report(visit, se
     expect(finance.get_by_text("先算现金流")).to_be_visible()
     usage = api.job(job)["usage"]
     tokens = f"{usage['promptTokens'] + usage['completionTokens']:,}"
-    expect(app.page.get_by_role("complementary")).to_contain_text(re.compile(f"100%轮次 1/8战略同意财务保留.*{tokens}"))
+    expect(app.page.get_by_role("complementary")).to_contain_text(
+        re.compile(f"表决2 票同意，1 票保留轮次 1/8战略同意财务保留.*{tokens}")
+    )
     assert calls_of(provider, "report") == []
 
     app.button("进入第三步").click()

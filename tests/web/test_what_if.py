@@ -4,6 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.clients import JOBS
 from tests.support.documents import pdf
 from tests.support.meetings import Meeting, turns_in
 from tests.support.provider import Say
@@ -17,6 +18,8 @@ def script(call):
     match call.role:
         case "seat":
             return Say("年租金 86.4 万元 [1]。\n立场：" + ("反对 - 付不起" if is_dear else "同意 - 付得起"))
+        case "vote":
+            return Say("立场：" + ("反对 - 付不起" if is_dear else "同意 - 付得起"))
         case "report":
             return Say(json.dumps({"title": "第二家店", "recommendation": "先不要开。" if is_dear else "现在就开。"}))
         case "leader" if turns_in(call, "seat"):
@@ -69,3 +72,27 @@ def test_a_file_is_attached_a_citation_opened_and_a_fork_compared(visit, api, pr
         re.compile("先不要开。.*财务反对与原讨论不同付不起")
     )
     assert app.accessibility_faults() == []
+
+
+def test_a_fork_is_compared_with_the_talk_that_was_forked_and_is_held_again_as_itself(visit, api, provider):
+    def drifting(call):
+        is_later = call.role == "report" and "另一个问题" in call.text
+        return Say(json.dumps({"recommendation": "与分支无关。"})) if is_later else script(call)
+
+    provider.script = drifting
+    original = api.wait(api.start(an_intent()))
+    body = {"afterTurn": 2, "message": DOUBLED, "budget": {"maxTokens": 800_000}}
+    fork = api.wait(api.ok("POST", f"{JOBS}/{original['id']}/fork", json=body))
+    api.wait(api.start("另一个问题", draftId=original["draftId"]))
+
+    app = visit(f"/drafts/{fork['draftId']}/compare")
+    expect(app.page.get_by_role("region", name="原讨论")).to_contain_text(re.compile("3 票同意.*现在就开。"))
+
+    app.go(f"/drafts/{fork['draftId']}/1").button("重新讨论").click()
+    expect(app.text("从头重新讨论")).to_contain_text(DOUBLED)
+    expect(app.turns.first).to_contain_text(DOUBLED)
+    assert api.job({"id": app.draft(api)["jobId"]})["budget"]["maxTokens"] == 800_000
+
+    api.ok("POST", f"{JOBS}/admin/cleanup", json={"olderThanDays": 0})
+    app.go(f"/drafts/{fork['draftId']}/compare")
+    expect(app.page.get_by_role("region", name="原讨论")).to_contain_text("已被删除")

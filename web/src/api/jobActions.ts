@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { api, hasCode, ofJob, ok } from "./client";
+import { once } from "./once";
 import { refresh } from "./queries";
 
 const JOB = "/api/roundtable-jobs/{job_id}";
@@ -19,12 +20,21 @@ export function useJobActions(id: string) {
     answer: useAction((body: { answer: string; questionId: string }) =>
       ok(api.POST(`${JOB}/resume`, { ...job, body })),
     ),
-    say: useAction((content: string) => ok(api.POST(`${JOB}/messages`, { ...job, body: { content } }))),
+    say: useAction((content: string) =>
+      once(`message.${id}`, content, (key) =>
+        ok(
+          api.POST(`${JOB}/messages`, {
+            params: { ...job.params, header: { "idempotency-key": key } },
+            body: { content },
+          }),
+        ),
+      ),
+    ),
     conclude: useAction(() => ok(api.POST(`${JOB}/conclude`, job))),
     background: useAction(() => ok(api.POST(`${JOB}/background`, job))),
     cancel: useAction(() => ok(api.POST(`${JOB}/cancel`, job))),
     retry: useAction((model: string | null) =>
-      ok(api.POST(`${JOB}/retry`, { ...job, body: { model, attended: true } })).catch(joinRunningJob),
+      ok(api.POST(`${JOB}/retry`, { ...job, body: { model } })).catch(joinRunningJob),
     ),
   };
 }

@@ -26,6 +26,7 @@ export type StopReason = NonNullable<Job["stopReason"]>;
 export type Thread = Schemas["Thread"];
 export type ThreadMessage = Schemas["ThreadMessage"];
 export type Usage = Schemas["Usage"];
+export type Vote = Schemas["Vote"];
 export type JobEvent = Schemas[Extract<keyof Schemas, `${string}Event`>];
 
 export function isLive(status: Status | null | undefined): boolean {

@@ -1,17 +1,22 @@
-import { CircleStop, Eye } from "lucide-react";
+import { Check, CircleStop, Eye } from "lucide-react";
+import { useState } from "react";
 import { useLocation } from "wouter";
 import { useJobActions } from "../api/jobActions";
 import { useJob } from "../api/queries";
-import { isLive } from "../api/types";
+import { isHeld, isLive } from "../api/types";
 import { draftPath } from "../app/paths";
 import { useWords } from "../i18n";
 import { createStore } from "../lib/store";
 import { ConnectionNotice } from "../live/ConnectionNotice";
 import { StatusLine } from "../live/StatusLine";
-import { spokenSoFar, type Talk } from "../live/talk";
+import { standingInWords } from "../live/stances";
+import { isVoting, spokenSoFar, type Talk } from "../live/talk";
 import { useTalk } from "../live/useTalk";
+import { Proposal } from "../table/Proposal";
 import { QuestionCard } from "../table/QuestionCard";
+import { Unsent } from "../table/Unsent";
 import { Button } from "../ui/Button";
+import { ConfirmDelete } from "../ui/ConfirmDelete";
 import { Dialog, DialogFooter } from "../ui/Dialog";
 import { Awaited, Fault, Notice } from "../ui/Notice";
 import { ChainDiagram } from "./ChainDiagram";
@@ -39,7 +44,8 @@ function ChainDialog({ draftId, jobId, title }: Watched) {
   const [, navigate] = useLocation();
   const talk = useTalk(jobId);
   const job = useJob(jobId).data;
-  const { cancel } = useJobActions(jobId);
+  const { cancel, conclude, say } = useJobActions(jobId);
+  const [isStopping, setStopping] = useState(false);
   const { status, question } = talk;
   function view() {
     close();
@@ -48,11 +54,15 @@ function ChainDialog({ draftId, jobId, title }: Watched) {
   return (
     <Dialog size="large" title={title || words.history.untitled} subtitle={<Phase talk={talk} />} onClose={close}>
       <div className="flex min-h-0 flex-col overflow-y-auto border-t bg-paper">
-        {status ? <ChainDiagram stages={stagesOf(talk, words.chain)} /> : <Awaited />}
+        {status && job ? (
+          <ChainDiagram stages={stagesOf(talk, words.chain, job.orchestrationMode === "chain")} />
+        ) : (
+          <Awaited />
+        )}
         <div className="mx-auto min-h-20 w-full max-w-2xl flex-none space-y-3 px-4 pb-6">
           <ConnectionNotice talk={talk} />
           {question ? (
-            <QuestionCard key={question.questionId} jobId={jobId} question={question} />
+            <QuestionCard key={question.questionId} jobId={jobId} draftId={draftId} question={question} />
           ) : talk.error ? (
             <Notice tone="bad">
               <Fault code={job?.errorCode} detail={talk.error} />
@@ -60,6 +70,8 @@ function ChainDialog({ draftId, jobId, title }: Watched) {
           ) : (
             <Glimpse talk={talk} closing={job?.stopReason && words.stopReason[job.stopReason]} />
           )}
+          {!question && <Unsent box="answer" draftId={draftId} onSend={isLive(status) ? say.mutateAsync : undefined} />}
+          <Proposal talk={talk} />
         </div>
       </div>
       <DialogFooter>
@@ -73,28 +85,44 @@ function ChainDialog({ draftId, jobId, title }: Watched) {
             {status && <StatusLine status={status} phase={talk.phase} asking={words.status.waiting} />}
           </span>
         </p>
-        <div className="flex gap-2">
+        <div className="flex flex-wrap justify-end gap-2">
           {isLive(status) && (
-            <Button icon={CircleStop} busy={cancel.isPending} onClick={() => cancel.mutate()}>
+            <Button icon={CircleStop} onClick={() => setStopping(true)}>
               {words.chain.stop}
             </Button>
           )}
-          <Button look="primary" icon={Eye} onClick={view}>
+          <Button look={isHeld(talk) ? "plain" : "primary"} icon={Eye} onClick={view}>
             {words.chain.view}
           </Button>
+          {isHeld(talk) && (
+            <Button look="primary" icon={Check} busy={conclude.isPending} onClick={() => conclude.mutate()}>
+              {words.chain.confirm}
+            </Button>
+          )}
         </div>
       </DialogFooter>
+      {isStopping && isLive(status) && (
+        <ConfirmDelete
+          title={words.chain.stopTitle}
+          action={words.table.stop}
+          remove={() => cancel.mutateAsync()}
+          onClose={() => setStopping(false)}
+        >
+          {words.chain.stopText}
+        </ConfirmDelete>
+      )}
     </Dialog>
   );
 }
 
-function Phase({ talk: { status, phase, question, consensus, waitingForModel } }: { talk: Talk }) {
+function Phase({ talk }: { talk: Talk }) {
+  const { status, phase, question, waitingForModel } = talk;
   const words = useWords();
   if (!status) return words.common.loading;
-  const doing = waitingForModel ? words.status.inLine : words.phase[phase];
+  const doing = waitingForModel ? words.status.inLine : isVoting(talk) ? words.vote.underWay : words.phase[phase];
   const stopped = { queued: words.status.queued, error: words.table.failed, cancelled: words.table.stopped };
   const now = question ? words.table.asks : (stopped[status as keyof typeof stopped] ?? doing);
-  return `${now} · ${words.table.consensus} ${consensus}%`;
+  return `${now} · ${standingInWords(talk, words.vote)}`;
 }
 
 /** The last few words spoken, or why the talk closed. */

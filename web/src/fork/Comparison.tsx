@@ -1,94 +1,72 @@
-import { skipToken, useQuery } from "@tanstack/react-query";
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { ArrowRight } from "lucide-react";
-import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { api, hasCode, ofDraft, ok } from "../api/client";
-import { useDraft } from "../api/queries";
-import { type Draft, isLive, type Position, type Source, type StopReason } from "../api/types";
+import { type Draft, isLive } from "../api/types";
 import { draftPath } from "../app/paths";
 import { useWords } from "../i18n";
+import { tallyOf } from "../live/stances";
 import { Citable } from "../sources/citations";
 import { StanceBadge } from "../table/TurnView";
 import { buttonClass } from "../ui/Button";
 import { Markdown } from "../ui/Markdown";
 import { Awaited, Badge, Notice } from "../ui/Notice";
-
-/** The part of a report's JSON export that is compared. */
-interface Conclusion {
-  title: string;
-  summary: string;
-  stopReason: StopReason;
-  consensusPercentage: number;
-  content: { recommendation: string; reasons: string[] } | null;
-  evidence: { sources: Source[]; figures: { text: string; found: boolean }[] } | null;
-  seats: { agentId: string; name: string; position: Position | null }[];
-}
-
-type Origin = NonNullable<Draft["forkedFrom"]>;
-
-function useConclusion(draft: Draft | undefined) {
-  async function read(id: string) {
-    const params = { ...ofDraft(id).params, query: { format: "json" as const } };
-    return (await ok(api.GET("/api/roundtable-drafts/{draft_id}/report", { params }))) as unknown as Conclusion;
-  }
-  return useQuery({
-    queryKey: ["conclusion", draft?.id, draft?.jobId, draft?.status],
-    queryFn: draft?.step3 ? () => read(draft.id) : skipToken,
-  });
-}
+import { type Conclusion, type Origin, readFork, readOriginal, type Side, suppositionsOf } from "./original";
 
 export function Comparison({ draft, origin }: { draft: Draft; origin: Origin }) {
   const words = useWords().fork;
-  const original = useDraft(origin.draftId);
-  const isGone = hasCode(original.error, "not_found");
-  const before = useConclusion(original.data).data;
+  const original = useQuery({ queryKey: ["draft", "original", origin.jobId], queryFn: () => readOriginal(origin) });
+  const fork = useQuery({
+    queryKey: ["conclusion", draft.id, draft.jobId, draft.status],
+    queryFn: () => readFork(draft),
+  });
   return (
     <div className="space-y-5 pb-12">
       <div>
         <h1 className="font-semibold text-2xl tracking-tight">{words.compareTitle}</h1>
         <p className="mt-1 text-muted text-sm">{words.origin(origin.afterTurn)}</p>
-        {origin.message && (
-          <p className="mt-3 whitespace-pre-wrap rounded-xl bg-accent-soft px-4 py-2.5">{origin.message}</p>
-        )}
+        {[...new Set(suppositionsOf(origin))].map((message) => (
+          <p key={message} className="mt-3 whitespace-pre-wrap rounded-xl bg-accent-soft px-4 py-2.5">
+            {message}
+          </p>
+        ))}
       </div>
       <div className="grid gap-4 md:grid-cols-2">
-        <Side label={words.original}>
-          {original.data ? (
-            <Outcome draft={original.data} />
-          ) : isGone ? (
-            <p className="text-muted">{words.gone}</p>
-          ) : (
-            <Awaited query={original} />
-          )}
-        </Side>
-        <Side label={words.fork}>
-          <Outcome draft={draft} before={before} />
-        </Side>
+        <Column label={words.original} query={original} />
+        <Column label={words.fork} query={fork} before={original.data?.conclusion} />
       </div>
     </div>
   );
 }
 
 /** The two share their rows, so that like stands beside like. */
-function Side({ label, children }: { label: string; children: ReactNode }) {
+function Column({ label, query, before }: { label: string; query: UseQueryResult<Side | null>; before?: Conclusion }) {
+  const words = useWords().fork;
   return (
     <section
       aria-label={label}
       className="card grid min-w-0 content-start gap-4 p-5 *:min-w-0 md:row-span-5 md:grid-rows-subgrid"
     >
       <p className="eyebrow -mb-2">{label}</p>
-      {children}
+      {query.data ? (
+        <Outcome {...query.data} before={before} />
+      ) : query.data === null ? (
+        <p className="text-muted">{words.gone}</p>
+      ) : (
+        <Awaited query={query} />
+      )}
     </section>
   );
 }
 
-function Outcome({ draft, before }: { draft: Draft; before?: Conclusion }) {
-  const { fork, stopReason, table, report, intent } = useWords();
-  const query = useConclusion(draft);
-  const conclusion = query.data;
-  if (draft.step3 && !conclusion) return <Awaited query={query} />;
-  const link = (
-    <Link href={draftPath(draft.id, conclusion ? 3 : 2)} className={`${buttonClass()} w-fit`}>
+function Outcome({ draftId, status, conclusion, reportUrl, before }: Side & { before?: Conclusion }) {
+  const { fork, stopReason, table, report, intent, vote } = useWords();
+  const link = reportUrl ? (
+    <a href={reportUrl} target="_blank" rel="noreferrer" className={`${buttonClass()} w-fit`}>
+      {table.openReport}
+      <ArrowRight size={16} />
+    </a>
+  ) : (
+    <Link href={draftPath(draftId, conclusion ? 3 : 2)} className={`${buttonClass()} w-fit`}>
       {conclusion ? table.openReport : intent.toTable}
       <ArrowRight size={16} />
     </Link>
@@ -96,19 +74,25 @@ function Outcome({ draft, before }: { draft: Draft; before?: Conclusion }) {
   if (!conclusion) {
     return (
       <div className="space-y-4">
-        <p className="text-muted">{isLive(draft.status) ? intent.underWay : report.none}</p>
+        <p className="text-muted">{isLive(status) ? intent.underWay : report.none}</p>
         {link}
       </div>
     );
   }
-  const { title, summary, content, seats, consensusPercentage } = conclusion;
+  const { title, summary, content, seats } = conclusion;
   const unfound = conclusion.evidence?.figures.filter((figure) => !figure.found).map((figure) => figure.text) ?? [];
   const stanceBefore = (id: string) => before?.seats.find((seat) => seat.agentId === id)?.position?.stance;
   return (
     <>
       <div>
         <h2 className="font-semibold text-lg leading-snug">{title}</h2>
-        <p className="text-muted text-sm">{`${stopReason[conclusion.stopReason]} · ${table.consensus} ${consensusPercentage}%`}</p>
+        <p className="text-muted text-sm">{`${stopReason[conclusion.stopReason]} · ${tallyOf(conclusion.vote, vote)}`}</p>
+        {conclusion.vote && (
+          <p className="mt-1.5 line-clamp-4 text-sm">
+            <span className="mr-2 font-medium">{vote.votedOn}</span>
+            {conclusion.vote.proposal}
+          </p>
+        )}
       </div>
       <div className="space-y-3">
         <Citable value={conclusion.evidence?.sources}>

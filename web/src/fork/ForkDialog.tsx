@@ -2,20 +2,28 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { useLocation } from "wouter";
 import { api, ofJob, ok } from "../api/client";
+import { once } from "../api/once";
 import { refresh, useBench } from "../api/queries";
 import { SHOWN_INLINE } from "../api/queryClient";
 import type { Bubble, Job } from "../api/types";
 import { draftPath } from "../app/paths";
 import { useWords } from "../i18n";
+import { useKeptText } from "../lib/store";
 import { ModelSelect } from "../seats/ModelSelect";
 import { FormDialog } from "../ui/Dialog";
 import { Chip, Field, LengthWarning, TextArea } from "../ui/fields";
 
-export function ForkDialog({ job, after, onClose }: { job: Job; after: Bubble; onClose: () => void }) {
+export interface Forking {
+  after: Bubble;
+  /** The name of a kept text that becomes the supposition. */
+  box?: string;
+}
+
+export function ForkDialog({ job, after, box, onClose }: Forking & { job: Job; onClose: () => void }) {
   const { fork, intent, table } = useWords();
   const [, navigate] = useLocation();
   const seated = job.dispatchChain.map(({ agentId }) => agentId);
-  const [message, setMessage] = useState("");
+  const { text: message, setText: setMessage } = useKeptText(box ?? `whatIf.${job.id}.${after.turn}`);
   const [seats, setSeats] = useState(seated);
   const [model, setModel] = useState<string | null>(null);
   const [keepsBudget, setKeepsBudget] = useState(true);
@@ -34,7 +42,15 @@ export function ForkDialog({ job, after, onClose }: { job: Job; after: Bubble; o
         budget: keepsBudget ? null : {},
         attended: true,
       };
-      const made = await ok(api.POST("/api/roundtable-jobs/{job_id}/fork", { ...ofJob(job.id), body }));
+      const made = await once(`fork.${job.id}`, JSON.stringify(body), (key) =>
+        ok(
+          api.POST("/api/roundtable-jobs/{job_id}/fork", {
+            params: { ...ofJob(job.id).params, header: { "idempotency-key": key } },
+            body,
+          }),
+        ),
+      );
+      setMessage("");
       navigate(draftPath(made.draftId, 2));
       void refresh("drafts");
     },

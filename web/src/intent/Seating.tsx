@@ -9,6 +9,7 @@ import { refresh, useBench, useChains, useModels } from "../api/queries";
 import { queryClient, SHOWN_INLINE } from "../api/queryClient";
 import type { Draft, Intake } from "../api/types";
 import { draftPath } from "../app/paths";
+import { suppositionsOf } from "../fork/original";
 import { useWords } from "../i18n";
 import { mayTakeFocus } from "../lib/focus";
 import { ModelSelect } from "../seats/ModelSelect";
@@ -31,6 +32,7 @@ export function Seating({ planning, draft }: { planning: Planning; draft?: Draft
   const usual = useModels().data?.[0];
   const brief = plan.brief ?? plan.intent;
   const isUploading = planning.editor.uploads.waiting.use().length > 0; // A talk that began now would lack the file.
+  const supposed = draft?.forkedFrom ? suppositionsOf(draft.forkedFrom) : [];
   const start = useStart(planning, draft);
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
@@ -48,10 +50,10 @@ export function Seating({ planning, draft }: { planning: Planning; draft?: Draft
         </Button>
       </div>
       <Brief planning={planning} />
-      {draft?.forkedFrom?.message && (
+      {supposed.length > 0 && (
         <Notice>
           {words.supposition}
-          <p className="mt-1 max-h-48 overflow-y-auto whitespace-pre-wrap text-ink">{draft.forkedFrom.message}</p>
+          <p className="mt-1 max-h-48 overflow-y-auto whitespace-pre-wrap text-ink">{supposed.join("\n\n")}</p>
         </Notice>
       )}
       <Attachments planning={planning} />

@@ -1,4 +1,4 @@
-import { useEffect, useState, useSyncExternalStore } from "react";
+import { useSyncExternalStore } from "react";
 
 export type Store<T> = ReturnType<typeof createStore<T>>;
 
@@ -28,25 +28,27 @@ export function preference<T extends string>(name: string, choices: readonly T[]
   return store;
 }
 
-/** A choice that outlasts a reload of this tab, and no more. */
+const keptTexts = new Map<string, Store<string>>();
+
+/** A text that outlasts a reload of this tab, and no more. All who use one name share it. */
 export function keptInTab(name: string): Store<string> {
+  const known = keptTexts.get(name);
+  if (known) return known;
   const key = `roundtable.${name}`;
   const store = createStore(whereStorageIsAllowed(() => sessionStorage.getItem(key)) ?? "");
-  store.subscribe(() => whereStorageIsAllowed(() => sessionStorage.setItem(key, store.get())));
+  store.subscribe(() =>
+    whereStorageIsAllowed(() =>
+      store.get() ? sessionStorage.setItem(key, store.get()) : sessionStorage.removeItem(key),
+    ),
+  );
   onForgetTyped(() => store.set(""));
+  keptTexts.set(name, store);
   return store;
 }
 
-/** Text that outlasts a reload of this tab. `name` must stay the same while the component lives. */
 export function useKeptText(name: string) {
-  const key = `roundtable.${name}`;
-  const [text, setText] = useState(() => whereStorageIsAllowed(() => sessionStorage.getItem(key)) ?? "");
-  useEffect(() => {
-    whereStorageIsAllowed(() => (text ? sessionStorage.setItem(key, text) : sessionStorage.removeItem(key)));
-  }, [key, text]);
-  useEffect(() => onForgetTyped(() => setText("")), []);
-  const forget = () => whereStorageIsAllowed(() => sessionStorage.removeItem(key));
-  return { text, setText, forget };
+  const kept = keptInTab(name);
+  return { text: kept.use(), setText: kept.set };
 }
 
 /** Anything typed that is more than one text, and must outlast a reload of this tab. */

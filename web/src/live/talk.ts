@@ -1,4 +1,4 @@
-import type { Bubble, ChainNode, JobEvent, Phase, Question, Status, Step3 } from "../api/types";
+import type { Bubble, ChainNode, JobEvent, Phase, Question, Status, Step3, Vote } from "../api/types";
 
 export interface Speech {
   turn: number;
@@ -15,7 +15,7 @@ export interface Talk {
   cycle: number;
   nodes: ChainNode[];
   activeAgentId: string | null;
-  consensus: number;
+  vote: Vote | null;
   waitingForModel?: boolean;
   bubbles: Bubble[];
   speech?: Speech;
@@ -30,7 +30,7 @@ export const UNHEARD: Talk = {
   cycle: 0,
   nodes: [],
   activeAgentId: null,
-  consensus: 0,
+  vote: null,
   bubbles: [],
 };
 
@@ -49,8 +49,8 @@ export function hear(talk: Talk, event: JobEvent): Talk {
       return { ...talk, nodes: event.nodes };
     case "active":
       return { ...talk, activeAgentId: event.agentId };
-    case "consensus":
-      return { ...talk, consensus: event.percentage };
+    case "vote":
+      return { ...talk, vote: event.vote };
     case "waiting":
       return { ...talk, waitingForModel: event.waitingForModel };
     case "clarification":
@@ -66,12 +66,17 @@ export function hear(talk: Talk, event: JobEvent): Talk {
     case "error":
       return { ...talk, error: event.detail };
     default:
-      return talk; // A kind that a newer service has added.
+      return talk; // A kind that is not shown, or that a newer service has added.
   }
 }
 
 export function isOver(talk: Talk): boolean {
   return talk.status === "cancelled" || talk.step3 !== undefined || talk.error !== undefined;
+}
+
+/** The leader keeps the floor while the seats vote on its summing-up. */
+export function isVoting({ status, phase, bubbles }: Talk): boolean {
+  return status === "running" && phase === "leader_thinking" && Boolean(bubbles.at(-1)?.closes);
 }
 
 /** The seat's closing line is taken off when its turn is stored, so it is not shown on the way either. */

@@ -7,6 +7,7 @@ import { draftPath } from "../app/paths";
 import { useWords } from "../i18n";
 import { ConnectionNotice } from "../live/ConnectionNotice";
 import { useTalk } from "../live/useTalk";
+import { Unsent } from "../table/Unsent";
 import { Button, buttonClass, Spinner } from "../ui/Button";
 import { Centered, Notice } from "../ui/Notice";
 import { ReportFrame, useReportPage } from "./ReportFrame";
@@ -78,6 +79,7 @@ function Report({ draft, step3 }: { draft: Draft; step3: NonNullable<Draft["step
         </a>
       </div>
       {draft.status && draft.status !== "done" && <Notice>{report.earlier}</Notice>}
+      <Unsent box="message" draftId={draft.id} />
       {step3.degraded === true && <Notice tone="warn">{report.degraded}</Notice>}
       <ReportFrame ref={frame} page={page} className="card min-h-96 flex-1 overflow-hidden" />
     </div>

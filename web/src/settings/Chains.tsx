@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Copy, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, ok } from "../api/client";
+import { newKey } from "../api/once";
 import { refresh, useBench, useChains } from "../api/queries";
 import { SHOWN_INLINE } from "../api/queryClient";
 import type { Chain } from "../api/types";
@@ -28,7 +29,6 @@ interface ChainEdit {
 
 const fieldsOf = ({ title, description, seats }: Fields) => ({ title, description, seats });
 // `randomUUID` is missing from a page that is served over plain HTTP.
-const newId = () => [...crypto.getRandomValues(new Uint32Array(4))].map((each) => each.toString(16)).join("");
 
 const ofChain = (id: string) => ({ params: { path: { chain_id: id } } });
 
@@ -37,7 +37,7 @@ export function Chains() {
   const chains = useChains();
   const bench = useBench();
   const { form, open, ...editing } = useKeptForm<ChainEdit>("chain");
-  const begin = (from: Fields) => open({ id: newId(), isNew: true, shown: fieldsOf(from) });
+  const begin = (from: Fields) => open({ id: newKey(), isNew: true, shown: fieldsOf(from) });
   const [doomed, setDoomed] = useState<Chain>();
   const nameOf = (id: string) =>
     bench.find((agent) => agent.id === id)?.name ?? (bench.length ? order.missing(id) : id);

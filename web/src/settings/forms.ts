@@ -1,10 +1,9 @@
-import { useState } from "react";
 import { hasCode, mayPass } from "../api/client";
 import { keptInTab } from "../lib/store";
 
 /** The open form of a settings tab. Back, another tab or a reload leaves it as it was. It must hold no key. */
 export function useKeptForm<Form>(name: string) {
-  const [kept] = useState(() => keptInTab(`form.${name}`));
+  const kept = keptInTab(`form.${name}`);
   const text = kept.use();
   const read = (): Form | undefined => (kept.get() ? JSON.parse(kept.get()) : undefined);
   return {

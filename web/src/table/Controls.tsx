@@ -5,16 +5,17 @@ import { isHeld, type Job, type Status } from "../api/types";
 import { draftPath } from "../app/paths";
 import { useWords } from "../i18n";
 import { StatusLine } from "../live/StatusLine";
-import type { Talk } from "../live/talk";
+import { isVoting, type Talk } from "../live/talk";
 import { Button } from "../ui/Button";
 import { Composer } from "../ui/Composer";
 import { Badge } from "../ui/Notice";
 import { NoWorkerNotice } from "../ui/NoWorkerNotice";
 import { toast } from "../ui/toasts";
+import { boxName } from "./Unsent";
 
 /** What the user can do to a live job. */
 export function Controls({ talk, job, onSpoke }: { talk: Talk & { status: Status }; job: Job; onSpoke: () => void }) {
-  const { table, status, phase, stopReason } = useWords();
+  const { table, status, phase, stopReason, vote } = useWords();
   const [, navigate] = useLocation();
   const { say, conclude, background, cancel } = useJobActions(job.id);
   const held = isHeld(talk);
@@ -34,7 +35,7 @@ export function Controls({ talk, job, onSpoke }: { talk: Talk & { status: Status
       {/* Hidden rather than removed, so that what was typed outlasts a question. */}
       <div hidden={isDrawing || Boolean(talk.question)}>
         <Composer
-          name={`message.${job.draftId}`}
+          name={boxName("message", job.draftId)}
           label={table.message}
           placeholder={held ? table.heldPlaceholder : table.messagePlaceholder}
           busy={say.isPending}
@@ -46,7 +47,13 @@ export function Controls({ talk, job, onSpoke }: { talk: Talk & { status: Status
           <StatusLine
             {...talk}
             running={
-              talk.status === "queued" ? status.queued : talk.waitingForModel ? status.inLine : phase[talk.phase]
+              talk.status === "queued"
+                ? status.queued
+                : talk.waitingForModel
+                  ? status.inLine
+                  : isVoting(talk)
+                    ? vote.underWay
+                    : phase[talk.phase]
             }
             asking={status.waiting}
           />

@@ -17,7 +17,7 @@ export function BrokenOff({ job, error }: { job: Job; error?: string }) {
   const { table, intent } = useWords();
   const { retry } = useJobActions(job.id);
   const [model, setModel] = useState<string | null>(null);
-  const hasChoice = (useModels().data?.length ?? 0) > 1 || job.model !== null;
+  const hasChoice = useModels().data?.some(({ name }) => name !== job.model);
   return (
     <section
       className={clsx("space-y-3 rounded-2xl border p-4 sm:p-5", error ? "border-bad/30 bg-bad-soft" : "bg-well")}
@@ -29,7 +29,7 @@ export function BrokenOff({ job, error }: { job: Job; error?: string }) {
         </div>
       )}
       <p className="text-muted text-sm">{table.kept}</p>
-      <div className="flex gap-2">
+      <div className="flex flex-wrap gap-2">
         <Button look="primary" icon={RotateCw} busy={retry.isPending} onClick={() => retry.mutate(model)}>
           {error ? table.retry : table.resume}
         </Button>

@@ -1,4 +1,4 @@
-import { CircleCheck, CircleDashed } from "lucide-react";
+import { CircleCheck, CircleDashed, Lightbulb } from "lucide-react";
 import type { Ledger } from "../api/types";
 import { useWords } from "../i18n";
 
@@ -6,6 +6,15 @@ export function LedgerView({ ledger }: { ledger: Ledger }) {
   const words = useWords().table;
   return (
     <ul aria-label={words.ledger} className="space-y-1 text-sm empty:hidden">
+      {ledger.proposal && (
+        <li className="flex gap-2">
+          <Lightbulb size={15} className="mt-1 text-accent" />
+          <span className="min-w-0">
+            <span className="mr-2 font-medium text-accent">{words.proposal}</span>
+            {ledger.proposal}
+          </span>
+        </li>
+      )}
       {ledger.settled.map((entry) => (
         <li key={entry} className="flex gap-2">
           <CircleCheck size={15} className="mt-1 text-accent" />

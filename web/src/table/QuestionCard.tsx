@@ -2,20 +2,31 @@ import { MessageCircleQuestionMark } from "lucide-react";
 import { useJobActions } from "../api/jobActions";
 import type { Question } from "../api/types";
 import { useWords } from "../i18n";
+import { useKeptText } from "../lib/store";
 import { Composer } from "../ui/Composer";
 import { Chip } from "../ui/fields";
 import { Markdown } from "../ui/Markdown";
+import { boxName } from "./Unsent";
 
-export function QuestionCard({
-  jobId,
-  question: { question, questionId, options },
-}: {
+interface Props {
   jobId: string;
+  draftId: string;
   question: Question;
-}) {
+}
+
+export function QuestionCard({ jobId, draftId, question: { question, questionId, options } }: Props) {
   const { table } = useWords();
   const { answer } = useJobActions(jobId);
+  const typed = useKeptText(boxName("answer", draftId));
   const busy = answer.isPending || answer.isSuccess;
+  /** What was typed under the question goes with the option. */
+  function choose(option: string) {
+    const words = [option, typed.text.trim()].filter(Boolean).join("\n\n");
+    answer.mutateAsync({ answer: words, questionId }).then(
+      () => typed.setText(""),
+      () => undefined,
+    );
+  }
   return (
     <section
       aria-label={table.asks}
@@ -28,13 +39,13 @@ export function QuestionCard({
       <Markdown text={question} />
       <div className="flex flex-wrap gap-2 empty:hidden">
         {[...new Set(options)].map((option) => (
-          <Chip key={option} disabled={busy} onClick={() => answer.mutate({ answer: option, questionId })}>
+          <Chip key={option} disabled={busy} onClick={() => choose(option)}>
             {option}
           </Chip>
         ))}
       </div>
       <Composer
-        name={`answer.${questionId}`}
+        name={boxName("answer", draftId)}
         label={table.answer}
         placeholder={table.answer}
         busy={busy}

@@ -30,7 +30,7 @@ export function Spending({ job, cast }: { job: Job; cast: Cast }) {
     .filter(Boolean)
     .join(" · ");
   return (
-    <div className="flex flex-wrap justify-between gap-x-4 gap-y-1 whitespace-nowrap text-[13px] max-lg:mt-2 lg:mt-4 lg:flex-col lg:border-t lg:pt-3">
+    <div className="flex flex-wrap justify-between gap-x-4 gap-y-1 whitespace-nowrap text-[13px] max-lg:mt-2 max-lg:items-center lg:mt-4 lg:flex-col lg:border-t lg:pt-3">
       <dl className="flex gap-x-4 gap-y-1 lg:flex-col">
         <Figure name={table.tokens} value={tokens} />
         <Figure name={table.cost} value={cost} />

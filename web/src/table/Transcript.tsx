@@ -11,12 +11,11 @@ const ALWAYS_DRAWN = 10;
 interface Props {
   bubbles: Bubble[];
   cast: Cast;
-  jobId?: string;
   onFork?: (after: Bubble) => void;
 }
 
 /** The finished turns. Reading a long talk's Markdown at once would freeze the page, so the newest come first. */
-export const Transcript = memo(function Transcript({ bubbles, cast, jobId, onFork }: Props) {
+export const Transcript = memo(function Transcript({ bubbles, cast, onFork }: Props) {
   const { table } = useWords();
   const [room, setRoom] = useState(AT_FIRST);
   useEffect(() => {
@@ -33,7 +32,7 @@ export const Transcript = memo(function Transcript({ bubbles, cast, jobId, onFor
         </p>
       )}
       <div className="turn" data-far={first + index < bubbles.length - ALWAYS_DRAWN}>
-        <FinishedTurn bubble={bubble} cast={cast} jobId={jobId} onFork={onFork} />
+        <FinishedTurn bubble={bubble} cast={cast} onFork={onFork} />
       </div>
     </Fragment>
   ));

@@ -23,12 +23,10 @@ export function StanceBadge({ stance }: Pick<Position, "stance">) {
 interface FinishedProps {
   bubble: Bubble;
   cast: Cast;
-  /** A job takes its files with it when it is cleaned up. */
-  jobId?: string;
   onFork?: (after: Bubble) => void;
 }
 
-export const FinishedTurn = memo(function FinishedTurn({ bubble, cast, jobId, onFork }: FinishedProps) {
+export const FinishedTurn = memo(function FinishedTurn({ bubble, cast, onFork }: FinishedProps) {
   const { table, fork } = useWords();
   const action = onFork && (
     <Button
@@ -50,6 +48,8 @@ export const FinishedTurn = memo(function FinishedTurn({ bubble, cast, jobId, on
       </div>
     );
   }
+  // A draft keeps the files of a job that has been cleaned up, and then only its bubbles still name that job.
+  const jobId = /^([\w-]+)-\d+$/.exec(bubble.id)?.[1];
   const look = bubble.role === "leader" ? LOOKS.leader : cast(bubble.agentId);
   return (
     <Turn look={look} name={bubble.name} task={bubble.task} turn={bubble.turn} action={action}>

@@ -1,6 +1,6 @@
 import { ArrowUp } from "lucide-react";
 import { useWords } from "../i18n";
-import { useKeptText } from "../lib/store";
+import { keptInTab } from "../lib/store";
 import { IconButton } from "./Button";
 import { isSendable, LengthWarning, TextArea } from "./fields";
 
@@ -16,12 +16,12 @@ interface Props {
 
 export function Composer({ name, label, placeholder, busy, onSend }: Props) {
   const { common } = useWords();
-  const { text, setText, forget } = useKeptText(name);
+  const kept = keptInTab(name);
+  const text = kept.use();
   function send() {
     if (busy || !isSendable(text)) return;
     function clearWhatWasSent() {
-      forget(); // The box may be gone by now.
-      setText((now) => (now.startsWith(text) ? now.slice(text.length) : now));
+      if (kept.get().startsWith(text)) kept.set(kept.get().slice(text.length));
     }
     onSend(text).then(clearWhatWasSent, () => undefined);
   }
@@ -33,7 +33,7 @@ export function Composer({ name, label, placeholder, busy, onSend }: Props) {
           aria-label={label}
           placeholder={placeholder}
           value={text}
-          onChange={setText}
+          onChange={kept.set}
           onEnter={send}
           className="max-h-40 min-w-0 flex-1 py-1.5 text-base leading-6 outline-none sm:text-[15px]"
         />

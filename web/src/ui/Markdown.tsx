@@ -1,13 +1,13 @@
-import { Component, type ComponentProps, memo, type ReactNode } from "react";
+import { Component, type ComponentProps, memo, type ReactNode, useContext } from "react";
 import ReactMarkdown, { type Components, type Options } from "react-markdown";
 import cjkFriendly from "remark-cjk-friendly";
 import gfm from "remark-gfm";
 import { useWords } from "../i18n";
-import { CITATION_LINK, Citation, linkCitations } from "../sources/citations";
+import { Citable, Citation, linkCitations } from "../sources/citations";
 import { keepFormulas } from "./formulas";
 
 // Ranges such as 3~5 are common in Chinese, and two of them would strike out the text between.
-const PLUGINS: Options["remarkPlugins"] = [[gfm, { singleTilde: false }], cjkFriendly, linkCitations];
+const PLUGINS: NonNullable<Options["remarkPlugins"]> = [[gfm, { singleTilde: false }], cjkFriendly];
 
 function Heading({ children }: ComponentProps<"h1">) {
   return <p className="heading">{children}</p>;
@@ -19,8 +19,6 @@ function UnloadedImage({ alt }: ComponentProps<"img">) {
 }
 
 function SafeLink({ href = "", children }: ComponentProps<"a">) {
-  const cited = CITATION_LINK.exec(href);
-  if (cited) return <Citation number={Number(cited[1])}>{children}</Citation>;
   if (!/^(https?:\/\/|mailto:)/i.test(href)) return children;
   return (
     <a href={href} title={href} target="_blank" rel="noopener noreferrer">
@@ -34,6 +32,7 @@ const COMPONENTS: Components = {
   img: UnloadedImage,
   input: ({ checked }) => (checked ? "☑" : "☐"),
   a: SafeLink,
+  cite: Citation,
   table: ({ children }) => (
     <div className="overflow-x-auto" tabIndex={0}>
       <table>{children}</table>
@@ -50,10 +49,11 @@ class PlainIfUnreadable extends Component<{ text: string; children: ReactNode }>
 
 /** HTML and formulas in the text are shown as written. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
+  const cited = new Set(useContext(Citable)?.flatMap((source) => (source.cited ? source.number : [])));
   return (
     <div className="prose">
       <PlainIfUnreadable text={text}>
-        <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+        <ReactMarkdown remarkPlugins={[...PLUGINS, () => linkCitations(cited)]} components={COMPONENTS}>
           {keepFormulas(text)}
         </ReactMarkdown>
       </PlainIfUnreadable>
