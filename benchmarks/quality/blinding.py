@@ -49,6 +49,7 @@ def _split(text: str, heading: re.Pattern[str]) -> tuple[str, list[tuple[str, st
 
 def _section(heading: str, body: str) -> str:
     opening, subsections = _split(body, _SUBSECTION)
+    subsections = [each for each in subsections if not each[0].startswith(tuple(_RULES["left_out"]))]
     return "\n\n".join([_part("##", heading, opening), *(_part("###", *each) for each in subsections)])
 
 

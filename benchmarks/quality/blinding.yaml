@@ -20,6 +20,9 @@ dropped: [
   Where the figures come from, 数字出处,
 ]
 
+# How the subsections begin that are left out of a section that is kept.
+left_out: ["Vote: ", 表决：]
+
 appendix: ["Appendix: the full record", 附录：完整记录]
 
 # How the paragraphs begin that the page writes about itself.

@@ -24,8 +24,8 @@ from tests.support.waiting import until
 pytestmark = pytest.mark.engines("sqlite")
 
 SUBSTANCE = ("Pumps win", "costs less", "Fit a pump", "less energy", "Burns gas", "Insulate", "frost", "Prices hold")
-TELLS = r"roundtable|seat|leader|sceptic|finance|strategy|turn \d|talk|agreement|dissent|gist"
-TELLS += "|席位|圆桌|总控|发言|共识|财务"
+TELLS = r"roundtable|seat|leader|sceptic|finance|strategy|turn \d|talk|agreement|dissent|gist|vote|ballot"
+TELLS += "|席位|圆桌|总控|发言|共识|财务|表决"
 
 
 @pytest.fixture
@@ -53,12 +53,12 @@ async def test_a_run_scores_by_the_weights_and_accounts_for_every_token(settings
 
     assert summary.count("Wins: 2 of 2") == summary.count("The two orders disagreed: 0 of 2") == 2
     assert summary.count("Score difference, out of 10: +2.60") == 2
-    # For each task, the table makes six calls, and self-revision takes seven to pass their 600 tokens.
-    assert re.search(r"\| roundtable \| \d+ \| 0 of 2 \| 1,080 \| 120 \| unknown \|", summary)
+    # For each task, the table makes nine calls, and self-revision takes nine to pass their 900 tokens.
+    assert re.search(r"\| roundtable \| \d+ \| 0 of 2 \| 1,620 \| 180 \| unknown \|", summary)
     assert "| one call | 19 | 0 of 2 | 160 | 60 | unknown |" in summary
-    assert "| self-revised | 22 | 0 of 2 | 1,120 | 420 | unknown |" in summary
+    assert "| self-revised | 22 | 0 of 2 | 1,440 | 540 | unknown |" in summary
     assert "| judge | | | 40 | 16 | $0.0720 |" in summary
-    assert sum(call.usage["total_tokens"] for call in provider.calls if call.agent != "trial") == 1200 + 1540 + 56
+    assert sum(call.usage["total_tokens"] for call in provider.calls if call.agent != "trial") == 1800 + 1980 + 56
     assert {call.body["model"] for call in verdict_calls(provider)} == {"referee"}
     assert {call.body["model"] for call in provider.calls if call.role != "check"} == {"scripted"}
     assert (options.out / "summary.md").read_text() == summary + "\n"
@@ -103,7 +103,7 @@ async def test_a_failed_task_stops_no_other_and_goes_on_from_its_turns_next_time
     second = await measure(settings, options)
     assert not second.failures
     assert [call.agent for call in provider.calls if call.role == "seat"] == ["sceptic"]
-    assert "| 0 of 2 | 1,080 | 120 |" in second.summary
+    assert "| 0 of 2 | 1,620 | 180 |" in second.summary
 
 
 async def test_the_intake_is_scored_on_vague_and_clear_tasks_apart(settings, options, provider, api):
@@ -154,6 +154,7 @@ async def test_a_run_that_is_interrupted_and_then_killed_pays_only_for_the_call_
     assert summary.count("Wins: 1 of 1") == 2
     assert [call.role for call in provider.calls if call.role in ("seat", "report")] == ["seat"] * 3 + ["report"]
     steps = ["answer", "critique-1", "rewrite-1", "critique-2", "rewrite-2", "rewrite-2", "critique-3", "rewrite-3"]
+    steps += ["critique-4", "rewrite-4"]
     assert [call.agent for call in provider.calls if call.role == "answer"] == steps
     provider.calls.clear()
     assert (await measure(settings, options)).summary == summary
