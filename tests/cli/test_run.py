@@ -54,7 +54,7 @@ def test_json_is_alone_on_stdout_and_loopback_bypasses_a_proxy(service, alone, t
     assert (job["status"], job["chain"]["id"], job["maxCycles"]) == ("done", "business-case", 2)
     assert job["reportPath"] == str(tmp_path / "new" / "plan.md")
     assert (tmp_path / "new" / "plan.md").read_text().startswith("# The plan")
-    assert "3 票同意" in done.stderr
+    assert "4 票同意" in done.stderr
     assert not (tmp_path / "home").exists()
 
 

@@ -38,7 +38,7 @@ def test_a_job_is_cancelled_retried_and_answered_and_shows_its_talk(paused, page
     assert (api.speakers(api.wait(job)), answers(api, job)) == (TALK_WITH_A_QUESTION, ["成都"])
 
     prefect.wait(flow_run_id, "Completed")
-    prefect.finished_tasks(flow_run_id, 8)
+    prefect.finished_tasks(flow_run_id, 11)
     tasks = ui.tab("Task Runs")
     for name in (job["intent"], "Leader", "Strategy", "Finance", "Sceptic", "Report writer"):
         tasks.get_by_role("link", name=name).first.wait_for()

@@ -35,7 +35,7 @@ def test_each_retry_of_a_failed_job_makes_a_new_one_that_goes_on(api, prefect, p
     assert [job["id"] for job in jobs_on_draft_of(api, first)] == [third["id"], second["id"], first["id"]]
     assert [statuses(api, job)[-1] for job in (first, second, third)] == ["error", "error", "done"]
     assert api.speakers(third) == WHOLE_TALK
-    assert [turn_of(call) for call in provider.calls] == [1, 2, 2, 3, 4, 4, 5, 6]
+    assert [turn_of(call) for call in provider.calls] == [1, 2, 2, 3, 4, 4, 5, 6, 6, 6, 6]
 
 
 def test_retrying_a_job_that_was_cancelled_at_a_question_asks_it_again(paused, api, prefect, operator):

@@ -26,7 +26,7 @@ def test_jobs_that_run_side_by_side_each_log_under_their_own_id(team):
         team.prefect.wait(team.alice.wait(job)["flowRunId"], "Completed")
     task_lines = [line for line in team.service.output[start:].splitlines() if "Task run" in line]
     counts = [sum(f"[{job['id']}] Finished" in line for line in task_lines) for job in jobs]
-    assert counts == [6, 6, 6]  # The leader twice, three seats and the report.
+    assert counts == [9, 9, 9]  # The leader twice, three seats, their ballots and the report.
 
 
 def test_a_failure_is_logged_with_the_job_id_and_no_secret(team):

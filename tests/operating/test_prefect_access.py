@@ -136,7 +136,7 @@ def test_the_prefect_command_takes_an_admins_token_until_it_is_revoked(office):
 def test_our_own_processes_are_let_in(office):
     office.prefect.auth = office.service.prefect_login
     try:
-        assert {state for _, state in office.prefect.finished_tasks(office.job["flowRunId"], 6)} == {"Completed"}
+        assert {state for _, state in office.prefect.finished_tasks(office.job["flowRunId"], 9)} == {"Completed"}
     finally:
         office.prefect.auth = None
     named = {"PREFECT_API_URL": office.service.prefect_url.replace("127.0.0.1", "localhost")}

@@ -14,7 +14,7 @@ OPEN = {"get_health", "sign_in", "sign_out"}
 SHARED = {"get_agent", "create_thread", "search_threads", "stream_run_on_new_thread", "wait_for_run_on_new_thread"}
 MAKE_THE_CALLERS_OWN = {"start_job", "create_draft", "create_chain", "upload_document"}
 FOR_ADMINS = {"create_agent", "change_agent", "put_agent", "delete_agent", "clean_up_jobs"}
-FOR_ADMINS |= {"add_model", "change_model", "remove_model", "test_model"}
+FOR_ADMINS |= {"add_model", "change_model", "remove_model", "test_model", "list_agents_chains"}
 # Valid, so that it is the guard that refuses them.
 BODIES = {
     "answer_question": {"answer": "Mine now"},
@@ -122,7 +122,7 @@ def test_the_owner_and_an_admin_can_read_them(team, chain, document, run):
     ids = ids_of(job_in(team, "done"), chain, document, run)
     for client in (team.alice, team.admin):
         answers = {each[0]: call(client, each, ids).status_code for each in operations(team) if each[1] == "GET"}
-        assert answers == dict.fromkeys(answers, 200)
+        assert answers == {name: 403 if name in FOR_ADMINS and client is team.alice else 200 for name in answers}
 
 
 def test_another_users_record_reads_like_one_that_does_not_exist(team, chain, document):

@@ -156,5 +156,5 @@ def test_behind_prefects_password_a_job_pauses_and_its_events_arrive(team):
     team.prefect.resume(job["flowRunId"], "Ten thousand")
     assert team.alice.all_events(job)[-1]["type"] == "done"
     # Task runs reach the server as events alone, over a socket that signs in by itself.
-    assert {state for _, state in team.prefect.finished_tasks(job["flowRunId"], 7)} == {"Completed"}
+    assert {state for _, state in team.prefect.finished_tasks(job["flowRunId"], 10)} == {"Completed"}
     assert "WebSocket connection" not in team.service.output  # How the server begins each refusal of one.

@@ -42,7 +42,7 @@ def test_what_was_accepted_while_prefect_was_down_takes_effect(cluster, api, pre
         prefect.wait(api.wait(job)["flowRunId"], "Completed")
         assert (api.speakers(job), repeated_turns(provider, job)) == (talk, {})
     prefect.wait(api.job(doomed)["flowRunId"], "Cancelled")
-    assert len(prefect.finished_tasks(api.job(late)["flowRunId"], 6)) == 6
+    assert len(prefect.finished_tasks(api.job(late)["flowRunId"], 9)) == 9
 
 
 @pytest.mark.engines("mysql", "postgresql")

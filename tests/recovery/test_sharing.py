@@ -31,7 +31,7 @@ def test_a_full_worker_takes_jobs_in_turn_across_users_and_an_errand_at_once(clu
     api.wait(third)
 
     spoken = [call.job for call in provider.calls if call.role != "intake"]
-    assert spoken == [job["id"] for job in (first, others, second, third) for _ in range(6)]
+    assert spoken == [job["id"] for job in (first, others, second, third) for _ in range(9)]
     worker.stop()
 
 
@@ -51,7 +51,7 @@ def test_a_models_limit_holds_across_workers_and_the_wait_is_shown(cluster, api,
         gate.open()
         done = [api.wait(job) for job in jobs]
 
-    assert (max(in_flight), len(provider.calls)) == (2, 30)
+    assert (max(in_flight), len(provider.calls)) == (2, 45)
     assert not any(job["waitingForModel"] for job in done)
     shown = [event["waitingForModel"] for event in api.all_events(jobs[-1]) if event["type"] == "waiting"]
     assert shown[:2] == [True, False]

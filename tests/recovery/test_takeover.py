@@ -29,7 +29,7 @@ def test_a_killed_workers_job_goes_on_in_another_and_repeats_only_the_call_in_fl
     assert repeated_turns(provider, job) == {3: 2}
     assert (second != first, prefect.flow_run(first)["state_name"]) == (True, "Crashed")
     assert [state for _, state in prefect.finished_tasks(first, 3)] == ["Completed", "Completed", "Crashed"]
-    assert [state for _, state in prefect.finished_tasks(second, 6)] == ["Cached"] * 2 + ["Completed"] * 4
+    assert [state for _, state in prefect.finished_tasks(second, 9)] == ["Cached"] * 2 + ["Completed"] * 7
     events = api.all_events(job)
     assert [event["bubble"]["turn"] for event in events if event["type"] == "dialogue"] == [1, 2, 3, 4, 5]
     assert [event["status"] for event in events if event["type"] == "status"] == ["queued", "running", "done"]

@@ -26,6 +26,7 @@ def test_markup_from_users_and_models_runs_nothing_and_fetches_nothing(visit, se
     leading = [question(markup, [name]), dispatch(["odd"], markup, markup), Say(f"We go ahead. {markup}")]
     replies = {
         "seat": Say(f"{markup}\nPOSITION: object - {name}", reasoning=markup),
+        "vote": Say(f"POSITION: object - {name}"),
         "report": Say(json.dumps(dict.fromkeys(["title", "summary", "recommendation"], markup))),
     }
     provider.script = lambda call: leading.pop(0) if call.role == "leader" else replies[call.role]

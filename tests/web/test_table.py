@@ -148,13 +148,18 @@ def test_two_tabs_on_one_draft_start_one_job(visit, api):
     second = first.another_tab(first.page.url.removeprefix(first.url))
     expect(second.button("开始讨论")).to_be_enabled()
     # It hears nothing of the first tab's job, as if it had been asleep.
-    second.page.route(re.compile("/api/roundtable-drafts"), lambda route: route.abort())
+    held, awake = [], []
+    second.page.route(re.compile("/api/roundtable-drafts"), lambda it: it.continue_() if awake else held.append(it))
 
     job = first.start(api)
     api.wait(job, "awaiting_input")
     api.act(job, "conclude")
     api.wait(job)
-    assert second.start(api) == job
+    second.button("开始讨论").click()
+    awake.append(True)
+    for request in held:
+        request.continue_()
+    second.page.wait_for_url(re.compile(f"{table_of(job)}$"))
     assert len(api.ok("GET", JOBS, params={"draftId": job["draftId"], "status": "all"})) == 1
 
 

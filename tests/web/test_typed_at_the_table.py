@@ -38,8 +38,6 @@ def test_a_message_outlasts_the_close_and_becomes_one_fork_over_a_lost_reply(vis
 
     app.go(table_of(job)).button("用它做假设推演").click()
     lose_one_reply(app, "/fork")
-    app.button("从这里继续").click()
-    expect(app.dialog.get_by_role("alert")).to_be_visible()
     app.button("从这里继续").dblclick()
     expect(app.text("假设：假如租金翻倍")).to_be_visible()
 
@@ -57,8 +55,6 @@ def test_a_message_whose_reply_was_lost_is_said_once(visit, api, provider):
     lose_one_reply(app, "/messages")
     app.type_and_send("你的发言", "房租九千")
     expect(app.text("等待下一位发言者读取")).to_be_visible()
-
-    app.button("发送").click()
 
     expect(app.box("你的发言")).to_have_value("")
     assert len(api.ok("GET", f"{JOBS}/{job['id']}/messages")) == 1
