@@ -20,7 +20,7 @@ async def long_talk(stage: Stage, turns: int) -> str:
     stage.provider.play(meeting)
     chosen = [{"agentId": seat, "soul": "You weigh things up."} for seat in seats]
     job = api.wait(api.start(selectedAgents=chosen, attended=True), "awaiting_input", 600)
-    moments = [call.at for call in stage.provider.arrivals()]
+    moments = [call.at for call in stage.provider.arrivals() if call.role != "vote"]
     gaps = [later - earlier for earlier, later in pairwise(moments)][-12:]
     api.act(job, "cancel")
     stage.provider.play(meeting)
