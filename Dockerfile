@@ -53,5 +53,5 @@ EXPOSE 8000
 HEALTHCHECK --interval=10s --timeout=5s --start-period=90s \
     CMD ["python", "-c", "import http.client, sys; c = http.client.HTTPConnection('127.0.0.1', 8000); c.request('GET', '/api/health'); sys.exit(c.getresponse().status != 200)"]
 
-# It refuses this address until there is a user: see docs/deployment.md.
+# It refuses this address until there is a user: see docs/how-to/deploy.md.
 CMD ["roundtable", "up", "--host", "0.0.0.0"]

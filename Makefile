@@ -13,7 +13,7 @@ INTENT ?= We are a team of five with twelve months of cash. Should we build a mo
 override INTENT := $(value INTENT)
 export INTENT
 
-.PHONY: run up test test-slow check bench lock
+.PHONY: run up test test-unit test-slow check bench lock
 
 run: $(READY)
 	@$(BIN)/roundtable run -- "$$INTENT"
@@ -24,6 +24,9 @@ up: $(READY) $(APP_IF_NODE)
 test: $(READY) $(APP_IF_NODE)
 	$(BIN)/pytest --numprocesses 2 -m "not slow"
 
+test-unit: $(READY)
+	$(BIN)/pytest --quiet --numprocesses 2 -m "not process and not slow"
+
 test-slow: $(READY)
 	$(BIN)/pytest --numprocesses 2 -m slow
 
@@ -32,6 +35,7 @@ check: $(READY) $(NODE_READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/pytest --quiet tests/docs
 	$(BIN)/python -m api.openapi > web/openapi.json
 	cd web && npm run --silent types && npm run --silent check
 

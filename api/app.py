@@ -1,14 +1,18 @@
-"""Puts the routes together."""
+"""Puts the routes together, and serves them."""
 
+import gc
+import socket
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 
+import uvicorn
 from fastapi import FastAPI
 from prometheus_client import CollectorRegistry
 
 from api import errors, metrics, web
-from api.body_guard import BodyGuard
-from api.host_guard import HostGuard
+from api.guards.body import BodyGuard
+from api.guards.host import HostGuard
+from api.guards.sign_in import SIGNED_IN, WhileSignedIn
 from api.routes import (
     agents,
     chains,
@@ -29,7 +33,9 @@ from api.routes import (
     threads,
 )
 from api.service import Service, open_service
-from api.sign_in import SIGNED_IN, WhileSignedIn
+from db.core import schema
+from db.core.database import Database
+from flows.runtime.prefect_api.connection import require_api_url
 from roundtable.settings import Settings
 
 
@@ -67,3 +73,12 @@ def create_app(settings: Settings) -> FastAPI:
     app.include_router(health.router)
     web.install(app)
     return app
+
+
+def serve(settings: Settings, listener: socket.socket) -> None:
+    require_api_url()
+    with closing(Database(settings)) as database:
+        database.read_now(schema.require_current)
+    config = uvicorn.Config(create_app(settings), log_level="warning", timeout_graceful_shutdown=2)
+    gc.freeze()
+    uvicorn.Server(config).run(sockets=[listener])

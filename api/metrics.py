@@ -17,9 +17,10 @@ from prometheus_client import (
 )
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from api.guards.sign_in import ADMINS_ONLY
 from api.service import Service, TheService
-from api.sign_in import ADMINS_ONLY
-from db import census, jobs
+from db.jobs import jobs
+from db.upkeep import metrics
 from roundtable.errors import Unavailable
 from roundtable.views import FINAL_STATUSES, LIVE_STATUSES
 
@@ -63,7 +64,7 @@ class RequestTimer:
 @router.get("/metrics")
 async def get_metrics(service: TheService, request: Request) -> Response:
     shared = CollectorRegistry()
-    _add_census(shared, await service.database.read(census.take))
+    _add_counts(shared, await service.database.read(metrics.take))
     workers = await _workers(service)
     Gauge("roundtable_prefect_up", "Whether Prefect answers.", registry=shared).set(workers is not None)
     Gauge("roundtable_workers", "Workers alive.", registry=shared).set(workers or 0)
@@ -78,7 +79,7 @@ def count_statements(service: Service, registry: CollectorRegistry) -> None:
     service.database.on_each_statement(statements.inc)
 
 
-def _add_census(registry: CollectorRegistry, counted: census.Census) -> None:
+def _add_counts(registry: CollectorRegistry, counted: metrics.RunCounts) -> None:
     runs = Gauge("roundtable_runs", "Stored runs.", ["kind", "status"], registry=registry)
     none_yet = {(jobs.KIND, status): 0 for status in (*LIVE_STATUSES, *FINAL_STATUSES)}
     for labels, count in (none_yet | counted.runs).items():

@@ -2,11 +2,11 @@
 
 import json
 
-from roundtable.offline import stay_offline
+from roundtable.process.telemetry import switch_telemetry_off
 from roundtable.settings import Settings
 
 if __name__ == "__main__":
-    stay_offline()
+    switch_telemetry_off()
     from api.app import create_app
 
     print(json.dumps(create_app(Settings.model_construct()).openapi()))

@@ -6,6 +6,7 @@ from typing import Annotated, TypeVar
 
 from fastapi import Depends, Header, Query
 from pydantic import Field, StringConstraints
+from starlette.requests import HTTPConnection
 
 from roundtable.language import Language
 from roundtable.limits import MAX_ATTACHED_DOCUMENTS
@@ -46,3 +47,11 @@ IdempotencyKey = Annotated[
 
 
 DocumentIds = Annotated[list[Id], Field(max_length=MAX_ATTACHED_DOCUMENTS)]
+
+
+def _asked_language(request: HTTPConnection) -> Language | None:
+    asked = (request.query_params.get("language") or request.headers.get("accept-language", "")).lower()
+    return "zh" if asked.startswith("zh") else "en" if asked.startswith("en") else None
+
+
+AskedLanguage = Annotated[Language | None, Depends(_asked_language)]

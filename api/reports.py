@@ -8,8 +8,8 @@ from urllib.parse import quote
 from fastapi import Query, Response
 
 from api.errors import may_answer
-from roundtable.report.formats import FORMATS, Suffix
-from roundtable.report.html import CONTENT_SECURITY_POLICY
+from roundtable.report.render.formats import FORMATS, Suffix
+from roundtable.report.render.html import CONTENT_SECURITY_POLICY
 from roundtable.report.report import Report
 
 _SCHEMAS = {"docx": {"type": "string", "format": "binary"}, "json": {"type": "object", "additionalProperties": True}}

@@ -8,13 +8,13 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Request
 
-from api.tailer import Tailer
-from db.database import Database
+from api.streams.tailer import Tailer
+from db.core.database import Database
 from flows.runtime.background import running
-from flows.runtime.connection import connect
-from flows.runtime.eraser import Eraser
-from flows.runtime.gateway import Gateway
-from flows.runtime.reconciler import Reconciler
+from flows.runtime.erasure import Eraser
+from flows.runtime.prefect_api.connection import connect
+from flows.runtime.prefect_api.gateway import Gateway
+from flows.runtime.recovery.reconciler import Reconciler
 from flows.runtime.revocation import OpenRequests
 from roundtable.errors import Unavailable
 from roundtable.settings import Settings

@@ -7,8 +7,8 @@ import typer
 from playwright.sync_api import Browser, expect
 
 from benchmarks.bench import bench
-from roundtable.report.html import render_html
-from tests.report.talks import ENGLISH
+from roundtable.report.render.html import render_html
+from tests.roundtable.report.talks import ENGLISH
 from tests.support.browser import chromium, local_page
 from tests.support.meetings import dispatch, turns_in
 from tests.support.processes import Service

@@ -21,7 +21,7 @@ from roundtable.language import language_of
 from roundtable.models import local
 from roundtable.models.calls import Caller, IncompleteReply, PassingFault, Prompt, Reply, Role
 from roundtable.models.catalog import ModelSpec, load_catalog
-from roundtable.offline import stay_offline
+from roundtable.process.telemetry import switch_telemetry_off
 from roundtable.router.deciding import Ask, choose_mode, judge
 from roundtable.router.inquiry import set_inquiry
 from roundtable.router.outcomes import Answer, Choice, Verdict
@@ -38,7 +38,7 @@ def main(
     sample: Annotated[int | None, typer.Option(min=1, help="At most this many cases of each kind.")] = None,
     seed: int = 0,
 ) -> None:
-    stay_offline()
+    switch_telemetry_off()
     try:
         asyncio.run(measure(load_settings(), model, sample, seed))
     except RoundtableError as error:
@@ -88,7 +88,7 @@ def _setting(settings: Settings, model: ModelSpec, question: str) -> Setting:
 
 
 def _asking(settings: Settings, model: ModelSpec, role: Role) -> Ask:
-    from roundtable.models.litellm_client import call_model  # After `stay_offline`.
+    from roundtable.models.litellm_client import call_model  # After `switch_telemetry_off`.
 
     async def call(prompt: Prompt) -> Reply:
         try:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from roundtable.documents.reading import read
 from roundtable.files import read_yaml
-from roundtable.knowledge.hits import Hit
-from roundtable.knowledge.index import Index, Keyed
-from roundtable.knowledge.query import Query
-from roundtable.knowledge.ranking import rank
-from roundtable.knowledge.reading import read
-from roundtable.router.rules import HITS_SHOWN
+from roundtable.router.deciding import HITS_SHOWN
+from roundtable.search.hits import Hit
+from roundtable.search.index import Index, Keyed
+from roundtable.search.query import Query
+from roundtable.search.ranking import rank
 
 _FILE = Path(__file__).with_suffix(".yaml")
 

@@ -6,8 +6,8 @@ from math import sqrt
 
 from benchmarks.router_cases import CheckCase, RouteCase
 from roundtable.language import Language, language_of
+from roundtable.router.deciding import no_verdict
 from roundtable.router.outcomes import Choice, Verdict
-from roundtable.router.rules import no_verdict
 
 Routed = Sequence[tuple[RouteCase, Choice]]
 Judged = Sequence[tuple[CheckCase, Verdict]]

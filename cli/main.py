@@ -4,10 +4,10 @@ import sys
 
 import typer
 
-from cli import cleanup, commands, jobs, kb, serving, users
-from roundtable.collector import collect_less_often
+from cli.commands import cleanup, jobs, kb, run, service, users
 from roundtable.errors import RoundtableError
-from roundtable.offline import stay_offline
+from roundtable.process.collector import collect_less_often
+from roundtable.process.telemetry import switch_telemetry_off
 
 app = typer.Typer(
     help="A leader and a table of experts work a hard decision through to a report.",
@@ -16,17 +16,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.add_typer(commands.app)
+app.add_typer(run.app)
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(kb.app, name="kb")
 app.add_typer(cleanup.app)
-app.add_typer(serving.app)
+app.add_typer(service.app)
 app.add_typer(users.app, name="users")
-app.add_typer(serving.db_app, name="db")
+app.add_typer(service.db_app, name="db")
 
 
 def main() -> None:
-    stay_offline()
+    switch_telemetry_off()
     collect_less_often()
     try:
         app(prog_name="roundtable")

@@ -1,5 +1,5 @@
 """The Prefect flows."""
 
-from roundtable.offline import stay_offline
+from roundtable.process.telemetry import switch_telemetry_off
 
-stay_offline()
+switch_telemetry_off()

@@ -6,7 +6,7 @@ from prefect import flow
 from prefect.logging import get_run_logger
 from pydantic import Field
 
-from flows.runtime.cleaning import clean_up
+from flows.runtime.erasure import clean_up
 from flows.runtime.host import this_host
 
 

@@ -1,8 +1,9 @@
-"""Registers what `prefect.yaml` defines."""
+"""Registers what `prefect.yaml` defines, and looks at what a server has of it."""
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -14,9 +15,9 @@ from prefect.client.schemas.schedules import CronSchedule
 from prefect.exceptions import ObjectNotFound
 from prefect.utilities.callables import parameter_schema
 
-from flows.runtime.connection import connect
-from flows.runtime.gateway import Gateway
-from flows.runtime.pool import Pool
+from flows.runtime.prefect_api.connection import connect
+from flows.runtime.prefect_api.gateway import Gateway
+from flows.runtime.worker.pool import Pool
 from roundtable.errors import Unavailable
 from roundtable.files import read_yaml
 
@@ -78,3 +79,25 @@ def _definitions() -> list[dict[str, Any]]:
     packaged = Path(__file__).with_name("prefect.yaml")
     path = packaged if packaged.exists() else Path(__file__).parents[1] / "prefect.yaml"
     return list(read_yaml(path)["deployments"])
+
+
+@dataclass(frozen=True)
+class Inspection:
+    pools: dict[str, str | None]  # Each deployment's work pool; None where it is not registered.
+    workers: int
+
+
+async def inspect_prefect(work_pool: str) -> Inspection:
+    flows = flows_by_entrypoint()
+    names = [f"{flows[definition['entrypoint']].name}/{definition['name']}" for definition in _definitions()]
+    async with connect() as prefect:
+        workers = await prefect.workers_alive(work_pool)
+        return Inspection({name: await _pool_of(prefect, name) for name in names}, workers)
+
+
+async def _pool_of(prefect: Gateway, deployment: str) -> str | None:
+    async with prefect.reaching():
+        try:
+            return (await prefect.client.read_deployment_by_name(deployment)).work_pool_name
+        except ObjectNotFound:
+            return None

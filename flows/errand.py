@@ -1,19 +1,19 @@
-"""The errand flow."""
+"""The flow of a quick call. Its deployment is `errand/run`."""
 
 from prefect.client.schemas.objects import State
 
-from db import errands
-from flows.runtime.holding import durable_flow, hold
+from db.runs import quick_calls
 from flows.runtime.host import this_host
-from roundtable.errands import IntakeErrand
-from tasks.context import HeldRun
-from tasks.errands import take_in, try_model
+from flows.runtime.lease.holding import durable_flow, hold
+from roundtable.quick_calls import IntakeCall
+from tasks.quick_calls import take_in, try_model
+from tasks.shared.held_run import HeldRun
 
 
-async def _errand(run: HeldRun) -> None:
-    errand = await run.read(errands.load)
-    result = await (take_in(run, errand) if isinstance(errand, IntakeErrand) else try_model(run, errand))
-    await run.write(errands.finish, result)
+async def _quick_call(run: HeldRun) -> None:
+    call = await run.read(quick_calls.load)
+    result = await (take_in(run, call) if isinstance(call, IntakeCall) else try_model(run, call))
+    await run.write(quick_calls.finish, result)
 
 
 @durable_flow("errand")
@@ -21,7 +21,7 @@ async def run(run_id: str) -> State[None]:
     """Makes one short call that a request is waiting for: an intake, or the test of a model.
 
     Args:
-        run_id: An errand that the Roundtable API has made.
+        run_id: A quick call that the Roundtable API has made.
     """
     async with this_host() as host:
-        return await hold(host, run_id, _errand)
+        return await hold(host, run_id, _quick_call)

@@ -2,14 +2,14 @@
 
 from prefect.client.schemas.objects import State
 
-from flows.runtime.holding import durable_flow, hold
 from flows.runtime.host import this_host
+from flows.runtime.lease.holding import durable_flow, hold
 from roundtable.limits import MAX_EXECUTIONS
 from roundtable.router.outcomes import Answer, Choice, Execution, Verdict
-from tasks.answer import answer
-from tasks.context import HeldRun
-from tasks.question import Question
-from tasks.route import check, route
+from tasks.question.answer import answer
+from tasks.question.question import Question
+from tasks.question.route import check, route
+from tasks.shared.held_run import HeldRun
 
 
 async def _question(run: HeldRun) -> None:

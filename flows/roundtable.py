@@ -4,21 +4,20 @@ from collections.abc import Awaitable
 
 from prefect.client.schemas.objects import State
 
-from flows.entrances import job_to_hold, name_after_intent, own_job
-from flows.runtime.holding import durable_flow, hold
 from flows.runtime.host import this_host
-from flows.runtime.waiting import wait_for_user
+from flows.runtime.job_lookup import job_to_hold, name_after_intent, own_job
+from flows.runtime.lease.holding import durable_flow, hold
+from flows.runtime.lease.waiting import wait_for_user
 from roundtable.talk.budget import BudgetSpent
+from roundtable.talk.rules import AwaitAnswer, AwaitConfirmation, Close, LeaderSpeaks, SeatSpeaks, SeatVotes
 from roundtable.talk.seating import Wishes
-from roundtable.talk.steps import AwaitAnswer, AwaitConfirmation, Close, LeaderSpeaks, SeatSpeaks, SeatVotes
-from tasks.ballot import cast_ballot
-from tasks.context import HeldRun
-from tasks.leader import leader_turn
-from tasks.recommend import recommend_seats
-from tasks.replay import replay_turn
-from tasks.report import draw_report
-from tasks.seat import seat_turn
-from tasks.talk import Talk
+from tasks.job.ballot import cast_ballot
+from tasks.job.leader import leader_turn
+from tasks.job.recommend import recommend_seats
+from tasks.job.report import draw_report
+from tasks.job.seat import seat_turn
+from tasks.job.talk import Talk, replay_turn
+from tasks.shared.held_run import HeldRun
 
 _AT_THE_CLOSE = {
     "en": "The talk has closed. An answer reopens it; without one, the report is drawn in ten minutes.",

@@ -13,10 +13,10 @@ from prefect.logging.handlers import PrefectConsoleHandler
 
 from flows import deployments
 from flows.runtime.host import this_host
-from flows.runtime.warm_worker import WarmWorker
-from roundtable.collector import collect_less_often
-from roundtable.logs import set_up_logging
-from roundtable.loop import new_loop
+from flows.runtime.worker.warm_worker import WarmWorker
+from roundtable.process.collector import collect_less_often
+from roundtable.process.event_loop import new_loop
+from roundtable.process.logs import set_up_logging
 from roundtable.talk.budget import BudgetSpent
 
 # Prefect logs these as errors: a spent budget, and a cancel or a handover.

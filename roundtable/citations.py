@@ -32,7 +32,7 @@ _BEFORE_A_SOURCE = re.compile(
 _UNIT = re.compile(
     r"[ *]*(?:[%‰％°×=]|(?:percent|[km]|[mb]illion|thousand|times|years?|months?|weeks?|days?|hours?|minutes?"
     r"|dollars?|euros?|pounds?|yuan|people|units?|km|kg)(?![a-z])"
-    r"|[万亿千元天周倍岁]|个|小时|分钟|之间|[年月](?![租度报收销利薪均])|[条项家人名次](?![款件目具员工称]))",
+    r"|[万亿千元天周倍岁]|个|小时|分钟|之间|[年月](?![租度报收销利薪均底初末])|[条项家人名次](?![款件目具员工称]))",
     re.IGNORECASE,
 )
 _NAME = re.compile(r"[A-Za-z_][A-Za-z_\d]*$")

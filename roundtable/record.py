@@ -20,3 +20,13 @@ class Record(BaseModel):
 
 def left_out_if_empty() -> Any:
     return Field(default=None, exclude_if=lambda value: not value)
+
+
+def whole_characters(text: str) -> str:
+    """Joins the halves of an emoji. One half alone cannot be written as UTF-8."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def storable(text: str) -> str:
+    """PostgreSQL takes no NUL."""
+    return whole_characters(text).replace("\0", "")

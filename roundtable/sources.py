@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import Self
 
 from roundtable.citations import cited_in
-from roundtable.knowledge.hits import Hit, Place
-from roundtable.models.sizing import cut_to
+from roundtable.models.tokens import cut_to
 from roundtable.prompting import defuse, quoted
 from roundtable.record import left_out_if_empty
+from roundtable.search.hits import Hit, Place
 
 
 class Find(Place):

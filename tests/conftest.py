@@ -5,8 +5,8 @@ import signal
 import pytest
 from hypothesis import settings
 
-from roundtable.collector import collect_less_often
-from roundtable.offline import stay_offline
+from roundtable.process.collector import collect_less_often
+from roundtable.process.telemetry import switch_telemetry_off
 from tests.support import databases
 from tests.support.clients import FINAL, JOBS
 from tests.support.meetings import Meeting
@@ -17,11 +17,18 @@ from tests.support.provider import ScriptedProvider
 for name in [name for name in os.environ if name.startswith(("ROUNDTABLE_", "PREFECT_"))]:
     del os.environ[name]
 
-stay_offline()
+switch_telemetry_off()
 collect_less_often()
 
-# These try clients of the API, and reach no query that the other folders do not.
-_ON_SQLITE_ALONE = ("web", "cli")
+# Each of these starts a service of its own, or tries clients of the API. The other folders run on every engine.
+_ENGINES_OF_FOLDER = {
+    "web": ("sqlite",),
+    "cli": ("sqlite",),
+    "operating": ("sqlite", "postgresql"),
+    "prefect_api": ("sqlite", "postgresql"),
+    "recovery": ("sqlite", "mysql"),
+}
+_FIXTURES_WITH_PROCESSES = {"shared_service", "signed_in_service", "cluster", "browser", "bubblewrap"}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -35,7 +42,10 @@ def pytest_configure(config):
     # A shell's background job ignores Ctrl-C, and every process that a test starts would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "database: runs on each engine of --database; set on users of database_server")
-    config.addinivalue_line("markers", "slow: takes over a minute, so `make test-slow` runs it and `make test` not")
+    config.addinivalue_line("markers", "process: needs a server, a process or a browser; not in `make test-unit`")
+    config.addinivalue_line(
+        "markers", "slow: takes a minute or a real model, so `make test-slow` runs it and `make test` not"
+    )
     config.addinivalue_line("markers", "engines(*kinds): applies to these engines alone")
     if unknown := set(chosen_engines(config)) - set(databases.KINDS):
         raise pytest.UsageError(f"--database takes {', '.join(databases.KINDS)}, not {sorted(unknown)}.")
@@ -52,9 +62,13 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         # A folder's tests share processes, so they stay together when the suite is split.
         engine = getattr(item, "callspec", None) and item.callspec.params.get("database_server")
-        item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{engine or 'sqlite'}"))
-        if engine and item.path.parent.name in _ON_SQLITE_ALONE:
-            item.add_marker(pytest.mark.engines("sqlite"))
+        item.add_marker(
+            pytest.mark.xdist_group(f"{item.path.parent.relative_to(config.rootpath)}-{engine or 'sqlite'}")
+        )
+        if engine and (engines := _ENGINES_OF_FOLDER.get(item.path.parent.name)):
+            item.add_marker(pytest.mark.engines(*engines))
+        if _FIXTURES_WITH_PROCESSES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.process)
     config.hook.pytest_deselected(items=[item for item in items if not suits_its_engine(item)])
     items[:] = filter(suits_its_engine, items)
 
@@ -64,7 +78,7 @@ def chosen_engines(config):
 
 
 def suits_its_engine(item):
-    marker = item.get_closest_marker("engines")
+    marker = item.get_closest_marker("engines")  # A test's own goes before its folder's.
     return marker is None or item.callspec.params["database_server"] in marker.args
 
 

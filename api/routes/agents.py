@@ -6,16 +6,15 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from api.errors import may_answer
-from api.languages import AskedLanguage
-from api.parameters import TheLanguage, ThePage
+from api.guards.sign_in import ADMINS_ONLY
+from api.parameters import AskedLanguage, TheLanguage, ThePage
 from api.service import TheService
-from api.sign_in import ADMINS_ONLY
-from db import chains
+from db.jobs import chains
 from roundtable.agents import editing
 from roundtable.agents.agent import AvatarType, ModelSettings
 from roundtable.agents.chains import Chain
 from roundtable.agents.config import Kind
-from roundtable.agents.fields import AgentFields
+from roundtable.agents.editing import AgentFields
 from roundtable.agents.ids import clean_id
 from roundtable.agents.library import Broken, Entry, load_library
 from roundtable.errors import Conflict

@@ -7,10 +7,10 @@ from fastapi import APIRouter
 from pydantic import Field, StringConstraints
 
 from api.errors import may_answer
+from api.guards.sign_in import TheViewer
 from api.parameters import Id, TheLanguage, ThePage
 from api.service import Service, TheService
-from api.sign_in import TheViewer
-from db import chains
+from db.jobs import chains
 from db.tables import new_id
 from roundtable.agents.chains import Chain, builtin_chains
 from roundtable.agents.library import load_library

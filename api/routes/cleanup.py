@@ -3,9 +3,9 @@
 from fastapi import APIRouter
 from pydantic import Field
 
+from api.guards.sign_in import ADMINS_ONLY
 from api.service import TheService
-from api.sign_in import ADMINS_ONLY
-from flows.runtime.cleaning import MOST_DAYS, clean_up
+from flows.runtime.erasure import MOST_DAYS, clean_up
 from roundtable.record import Record
 
 router = APIRouter(prefix="/api/roundtable-jobs/admin", tags=["jobs"], dependencies=[ADMINS_ONLY])

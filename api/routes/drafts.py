@@ -8,13 +8,14 @@ from fastapi.responses import JSONResponse
 from pydantic import StringConstraints
 
 from api.errors import may_answer
+from api.guards.sign_in import TheViewer
 from api.parameters import DocumentIds, IdempotencyKey, ThePage
 from api.reports import REPORT_ROUTE, Format, report_response
 from api.service import TheService
-from api.sign_in import TheViewer
-from db import deletion, drafts
-from db.drafts import Draft, DraftChanged, DraftSummary, StepData
+from db.jobs import drafts
+from db.jobs.drafts import Draft, DraftChanged, DraftSummary, StepData
 from db.tables import TITLE_CHARS
+from db.upkeep import deletion
 from roundtable.record import Record
 from roundtable.talk.seating import NO_NUL
 

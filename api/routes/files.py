@@ -7,9 +7,11 @@ from urllib.parse import quote
 from fastapi import APIRouter, Response
 
 from api.errors import may_answer
+from api.guards.sign_in import TheViewer
 from api.service import Service, TheService
-from api.sign_in import TheViewer
-from db import job_files, threads, workspaces
+from db.jobs import job_files
+from db.questions import threads
+from db.runs import workspaces
 from roundtable.errors import NotFound
 from roundtable.tools.tool import StoredFile
 

@@ -7,11 +7,11 @@ from fastapi import APIRouter, Header
 from pydantic import Field
 
 from api.errors import may_answer
-from api.job_orders import Seat
+from api.guards.sign_in import TheViewer
+from api.orders.jobs import Seat
 from api.parameters import LARGEST_INTEGER
 from api.service import TheService
-from api.sign_in import TheViewer
-from db import forks, jobs
+from db.jobs import forks, jobs
 from roundtable.limits import MAX_SEATS
 from roundtable.record import Record
 from roundtable.talk.budget import AskedBudget

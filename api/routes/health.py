@@ -8,7 +8,7 @@ from fastapi import APIRouter
 
 from api.errors import Problem
 from api.service import TheService
-from db import runs
+from db.runs import runs
 from roundtable.errors import Unavailable
 from roundtable.record import Record
 

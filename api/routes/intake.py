@@ -6,18 +6,16 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from api.errors import may_answer
+from api.guards.sign_in import TheViewer
 from api.parameters import IdempotencyKey
+from api.quick_calls import make_quick_call
 from api.service import TheService
-from api.sign_in import TheViewer
-from db import drafts, intakes
-from roundtable.errors import Unavailable
+from db.jobs import drafts, intakes
 from roundtable.record import Record
 from roundtable.talk.intake import Exchange, Intake
 from roundtable.talk.seating import Name, Wishes, Words, set_table
 
 router = APIRouter(prefix="/api/roundtable-drafts", tags=["drafts"])
-
-_GRACE_SECONDS = 90
 
 
 class IntakeMessage(Record):
@@ -35,16 +33,6 @@ async def take_in(
     earlier, message = (Exchange() if given.restart else Exchange.kept_in(draft.step1 or {})).followed_by(given.message)
     wishes = Wishes("\n\n".join([*(each.message for each in earlier), message]), model=given.model)
     table = await asyncio.to_thread(set_table, service.settings, wishes)
-    if not await service.prefect.workers_alive(service.settings.work_pool):
-        raise Unavailable("No worker is running. Start one with `roundtable worker`.", code="no_worker")
     order = intakes.Order(table, given.message, given.restart, idempotency_key or None)
-    run_id, head = await service.database.write(intakes.begin, viewer, draft_id, order)
-    await service.tell_prefect(run_id)
-    try:
-        # Else a request whose last worker has died would wait for ever.
-        await asyncio.wait_for(
-            service.tailer.until_it_ends(run_id, head), service.settings.turn_timeout + _GRACE_SECONDS
-        )
-    except TimeoutError:
-        raise Unavailable("No worker answered in time. Try `roundtable doctor`.") from None
+    run_id = await make_quick_call(service, lambda session: intakes.begin(session, viewer, draft_id, order))
     return await service.database.write(intakes.keep, viewer, draft_id, run_id)

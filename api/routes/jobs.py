@@ -7,12 +7,12 @@ from fastapi import APIRouter, Header, Query, Response
 from pydantic import Field
 
 from api.errors import may_answer
-from api.job_orders import NewJob, order_for
+from api.guards.sign_in import TheViewer
+from api.orders.jobs import NewJob, order_for
 from api.parameters import ThePage
 from api.reports import REPORT_ROUTE, Format, report_response
 from api.service import TheService
-from api.sign_in import TheViewer
-from db import job_starts, jobs
+from db.jobs import jobs, starts
 from roundtable.record import Record
 from roundtable.talk.seating import Name, Words, reset_table
 from roundtable.views import LIVE_STATUSES, Bubble, Job, Status
@@ -39,7 +39,7 @@ async def start_job(
 ) -> Job:
     """Queues a roundtable and answers at once. A draft has one live job at a time."""
     order = await order_for(service, viewer, asked, idempotency_key or None)
-    job = await service.database.write(job_starts.start, viewer, order)
+    job = await service.database.write(starts.start, viewer, order)
     await service.tell_prefect(job.id)
     return job
 
@@ -95,7 +95,7 @@ async def retry_job(service: TheService, viewer: TheViewer, job_id: str, asked: 
     if model := asked.model:
         table = await service.database.read(jobs.table, viewer, job_id)
         await asyncio.to_thread(reset_table, service.settings, table, model)
-    job = await service.database.write(job_starts.retry, viewer, job_id, model, asked.attended)
+    job = await service.database.write(starts.retry, viewer, job_id, model, asked.attended)
     await service.tell_prefect(job.id)
     return job
 

@@ -6,14 +6,14 @@ from urllib.parse import quote
 from fastapi import APIRouter, Query, Request, Response
 
 from api.errors import may_answer
+from api.guards.sign_in import TheViewer
 from api.parameters import ThePage
 from api.service import TheService
-from api.sign_in import TheViewer
 from api.uploads import UPLOAD_BODY, uploaded_file
-from db import documents, knowledge
-from roundtable.knowledge.document import Document
-from roundtable.knowledge.hits import Hit
+from db.knowledge import documents, knowledge_base
+from roundtable.documents.document import Document
 from roundtable.limits import MAX_HITS, MAX_QUERY_CHARS
+from roundtable.search.hits import Hit
 
 router = APIRouter(prefix="/api/knowledge", tags=["knowledge"])
 
@@ -24,7 +24,9 @@ _BYTES = "application/octet-stream"
 async def upload_document(service: TheService, viewer: TheViewer, request: Request) -> Document:
     """Answers once the document can be found."""
     async with uploaded_file(request) as upload:
-        return await knowledge.add(service.settings, service.database, viewer.id, upload.filename or "", upload.file)
+        return await knowledge_base.add(
+            service.settings, service.database, viewer.id, upload.filename or "", upload.file
+        )
 
 
 @router.get("/documents")
@@ -66,4 +68,4 @@ async def search_knowledge(
     document_ids: Annotated[list[str] | None, Query(alias="documentId", description="Search these alone.")] = None,
 ) -> list[Hit]:
     """Best first."""
-    return await knowledge.search(service.settings, service.database, viewer.id, q, k, document_ids)
+    return await knowledge_base.search(service.settings, service.database, viewer.id, q, k, document_ids)

@@ -3,16 +3,17 @@
 from fastapi import APIRouter
 from pydantic import Field
 
-from api.errands import run_errand
 from api.errors import may_answer
+from api.guards.sign_in import ADMINS_ONLY, TheViewer
 from api.parameters import ThePage
+from api.quick_calls import make_quick_call
 from api.service import TheService
-from api.sign_in import ADMINS_ONLY, TheViewer
+from db.runs import quick_calls
 from roundtable.config import load_config
-from roundtable.errands import ModelTestErrand, ModelTestResult
 from roundtable.models import editing
 from roundtable.models.catalog import load_catalog
 from roundtable.models.fields import LitellmName, ModelFields, ModelName
+from roundtable.quick_calls import ModelTestCall, ModelTestResult
 from roundtable.record import Record
 from roundtable.settings import Settings
 from roundtable.talk.seating import Name
@@ -71,8 +72,10 @@ def remove_model(service: TheService, name: str) -> None:
 @router.post("/model-tests", dependencies=[ADMINS_ONLY], responses=may_answer(429, 502))
 async def test_model(service: TheService, viewer: TheViewer, given: ModelChoice) -> ModelTestResult:
     """One short call, made by a worker and not retried."""
-    errand = ModelTestErrand(model=load_catalog(service.settings).get(given.name).name)
-    return ModelTestResult.model_validate(await run_errand(service, viewer, f"Test {given.name}"[:100], errand))
+    call = ModelTestCall(model=load_catalog(service.settings).get(given.name).name)
+    name = f"Test {given.name}"[:100]
+    run_id = await make_quick_call(service, lambda session: quick_calls.start(session, viewer.id, name, call))
+    return ModelTestResult.model_validate(await service.database.read(quick_calls.result, run_id))
 
 
 def _views(settings: Settings, *, for_admin: bool) -> dict[str, ModelView]:

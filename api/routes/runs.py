@@ -9,14 +9,14 @@ from fastapi import APIRouter, Header, Query, Response
 from sse_starlette import ServerSentEvent
 
 from api.errors import may_answer
-from api.event_stream import EventStream, event_stream
+from api.guards.sign_in import TheViewer
+from api.orders.questions import NewRun, order_for, stream_modes
 from api.parameters import LARGEST_INTEGER, IdempotencyKey, ThePage
 from api.routes.threads import ThreadId
-from api.run_orders import NewRun, order_for, stream_modes
-from api.run_stream import failure, wire_events
 from api.service import Service, TheService
-from api.sign_in import TheViewer
-from db import questions
+from api.streams.langgraph import failure, wire_events
+from api.streams.tailer import EventStream, event_stream
+from db.questions import questions
 from roundtable.errors import RoundtableError
 from roundtable.router.threads import Run, RunStatus, StreamMode
 from roundtable.viewer import Viewer

@@ -5,10 +5,10 @@ from urllib.parse import quote
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
+from api.guards.sign_in import ADMINS_ONLY, COOKIE, TheLogin, TheViewer, require_own_page
 from api.service import Service, TheService
-from api.sign_in import ADMINS_ONLY, COOKIE, TheLogin, TheViewer, require_own_page
-from db import sessions, users
-from flows.runtime.connection import is_embedded, ui_url
+from db.people import sessions, users
+from flows.runtime.prefect_api.connection import is_embedded, ui_url
 from roundtable.record import Record
 from roundtable.talk.seating import Name
 from roundtable.viewer import LOCAL_USER, Viewer

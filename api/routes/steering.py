@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Header
 
 from api.errors import may_answer
+from api.guards.sign_in import TheViewer
 from api.service import TheService
-from api.sign_in import TheViewer
-from db import steering
-from db.steering import Message
+from db.jobs import steering
+from db.jobs.steering import Message
 from roundtable.record import Record
 from roundtable.talk.seating import Words
 from roundtable.views import Job

@@ -10,12 +10,12 @@ from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema
 
 from api.errors import may_answer
-from api.event_stream import EventStream, event_stream
+from api.guards.sign_in import TheViewer
 from api.parameters import LARGEST_INTEGER
 from api.service import TheService
-from api.sign_in import TheViewer
-from db import jobs
-from db.events import StoredEvent
+from api.streams.tailer import EventStream, event_stream
+from db.jobs import jobs
+from db.runs.events import StoredEvent
 from roundtable.events import Event
 
 router = APIRouter(prefix="/api/roundtable-jobs", tags=["jobs"])

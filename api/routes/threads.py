@@ -7,10 +7,11 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field, StringConstraints
 
 from api.errors import may_answer
+from api.guards.sign_in import TheViewer
 from api.parameters import LARGEST_INTEGER
 from api.service import TheService
-from api.sign_in import TheViewer
-from db import deletion, threads
+from db.questions import threads
+from db.upkeep import deletion
 from roundtable.router.threads import Thread, ThreadStatus, Values, Wire
 
 router = APIRouter(prefix="/threads", tags=["threads"])

@@ -1,4 +1,4 @@
-"""Prints every figure of docs/performance.md. `race`, `rest` and `scale` each print a part."""
+"""Prints the figures of speed in docs/reference/measurements.md. `race`, `rest` and `scale` each print a part."""
 
 import asyncio
 import shutil

@@ -7,8 +7,8 @@ import aiohttp
 from sqlalchemy import func, insert, select
 
 from benchmarks.performance.stage import Stage, seconds_of
-from db.columns import now
-from db.database import Session
+from db.core.columns import now
+from db.core.database import Session
 from db.tables import DraftRow, new_id
 from tests.support.clients import DRAFTS
 

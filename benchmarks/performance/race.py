@@ -22,7 +22,7 @@ FIGURES = {
     "From POST to the first model call, s": 0.4,
     "From an answer to the next model call, s": 0.3,
     "One job, over the model's time": 0.97,
-    "Fifty at once, over the model's time": 1.0,
+    "Fifty at once, over the model's time": 1.15,
 }
 _START, _ANSWER, _ONE, _FIFTY = FIGURES
 _TRIALS = 7

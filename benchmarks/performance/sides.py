@@ -110,7 +110,7 @@ def peer(folder: Path, provider_url: str) -> Iterator[Peer]:
     environment = environment_for(folder, None, PROVIDER_URL=provider_url, **_PEER_SETTINGS)
     command = [str(PEER_ENVIRONMENT / "bin" / "langgraph"), *_PEER_OPTIONS.split(), "--port", str(port)]
     with Process(environment, command, folder / "peer" / "server.log") as process:
-        # Like our worker, it is about a tenth quicker on one core. Its threads, not yet started, inherit this.
+        # It is about a tenth quicker on one core. Its threads, not yet started, inherit this.
         os.sched_setaffinity(process.popen.pid, {max(os.sched_getaffinity(0))})
         until(lambda: process.is_running() and _answers(f"http://127.0.0.1:{port}/ok"), "the peer")
         yield Peer(process, f"http://127.0.0.1:{port}")

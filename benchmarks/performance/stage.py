@@ -12,7 +12,7 @@ import psutil
 
 from benchmarks.performance.meeting import ProviderProcess, Standard
 from benchmarks.performance.sides import Ours, client, ours
-from db.database import Database
+from db.core.database import Database
 from roundtable.settings import Settings
 from tests.support.databases import database_server
 from tests.support.processes import run

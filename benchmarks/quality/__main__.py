@@ -12,7 +12,7 @@ from benchmarks.quality.options import Options
 from benchmarks.quality.running import measure
 from roundtable.errors import RoundtableError
 from roundtable.limits import MAX_CYCLES
-from roundtable.offline import stay_offline
+from roundtable.process.telemetry import switch_telemetry_off
 from roundtable.settings import load_settings
 
 
@@ -59,7 +59,7 @@ def main(
 
 
 def _run(options: Options) -> int:
-    stay_offline()
+    switch_telemetry_off()
     try:
         results = asyncio.run(measure(load_settings(), options))
     except (RoundtableError, OSError, httpx.InvalidURL) as error:

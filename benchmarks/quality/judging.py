@@ -10,8 +10,8 @@ from benchmarks.quality.calling import Speaker
 from benchmarks.quality.data import Criterion, ResearchTask
 from benchmarks.quality.prompts import prompt_from
 from roundtable.models.calls import Json, Prompt, Usage
+from roundtable.models.parsing.lenient_json import read_json
 from roundtable.models.shapes import array_of, object_of
-from roundtable.talk.lenient import read_json
 
 _TRIES = 3
 _DIGITS = 9  # So that floating-point error never turns a tie into a win.

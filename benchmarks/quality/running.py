@@ -16,7 +16,7 @@ from benchmarks.quality.store import Store, is_begun, open_store, write_whole
 from benchmarks.quality.summary import cost, intake_lines, research_lines
 from roundtable.errors import InvalidInput, RoundtableError
 from roundtable.models.calls import Caller
-from roundtable.models.trial import trial_prompt
+from roundtable.quick_calls import trial_prompt
 from roundtable.settings import Settings
 
 Task = TypeVar("Task", ResearchTask, VagueTask)

@@ -2,8 +2,8 @@
 
 from alembic import context
 
-from db.database import Database
-from db.schema import MIGRATION_OPTIONS, migration_lock
+from db.core.database import Database
+from db.core.schema import MIGRATION_OPTIONS, migration_lock
 from db.tables import Row
 from roundtable.settings import load_settings
 

@@ -4,9 +4,9 @@ from db.tables.base import SEARCHED_CHARS, TITLE_CHARS, VERSION_TABLE, Row, new_
 from db.tables.documents import BatchRow, DocumentPartRow, DocumentRow, VectorsRow
 from db.tables.drafts import DraftRow, DraftTextRow
 from db.tables.jobs import ChainRow, JobRow, JobThreadRow, TurnRow
-from db.tables.runs import ErasureRow, ErrandRow, EventRow, InboxRow, ResultRow, RunRow
+from db.tables.model_limits import CallRow, ModelLimitRow
+from db.tables.runs import ErasureRow, EventRow, InboxRow, QuickCallRow, ResultRow, RunRow
 from db.tables.threads import FileRow, FileVersionRow, KeptFilesRow, QuestionRow, ThreadRow
-from db.tables.traffic import CallRow, GateRow
 from db.tables.users import SessionRow, UserRow
 
 __all__ = [
@@ -21,16 +21,16 @@ __all__ = [
     "DraftRow",
     "DraftTextRow",
     "ErasureRow",
-    "ErrandRow",
     "EventRow",
     "FileRow",
     "FileVersionRow",
-    "GateRow",
     "InboxRow",
     "JobRow",
     "JobThreadRow",
     "KeptFilesRow",
+    "ModelLimitRow",
     "QuestionRow",
+    "QuickCallRow",
     "ResultRow",
     "Row",
     "RunRow",

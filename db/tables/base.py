@@ -7,7 +7,7 @@ from uuid import uuid4
 from sqlalchemy import ForeignKey, MetaData
 from sqlalchemy.orm import DeclarativeBase, mapped_column
 
-from db.columns import JsonText, LongText, ShortText, UtcTime, now
+from db.core.columns import JsonText, LongText, ShortText, UtcTime, now
 
 VERSION_TABLE = "roundtable_alembic_version"
 TITLE_CHARS = 200

@@ -5,7 +5,7 @@ from typing import Annotated
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from db.columns import Blob, ShortText
+from db.core.columns import Blob, ShortText
 from db.tables.base import Created, Id, Row
 
 DocumentKey = Annotated[

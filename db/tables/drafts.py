@@ -3,7 +3,7 @@
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from db.columns import ShortText
+from db.core.columns import ShortText
 from db.tables.base import SEARCHED_CHARS, TITLE_CHARS, Created, Id, Json, Long, Row, Updated, new_id
 
 

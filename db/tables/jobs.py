@@ -2,7 +2,7 @@
 
 from sqlalchemy.orm import Mapped, mapped_column
 
-from db.columns import ShortText
+from db.core.columns import ShortText
 from db.tables.base import TITLE_CHARS, Created, Id, Json, Long, Row, RunKey, Updated
 from roundtable.talk.table import Mode
 from roundtable.talk.turns import StopReason

@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import Double, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from db.columns import ShortText, UtcTime
+from db.core.columns import ShortText, UtcTime
 from db.tables.base import TITLE_CHARS, Created, Id, Json, Long, Row, RunKey
 from roundtable.views import FINAL_STATUSES, Status
 
@@ -55,7 +55,7 @@ class RunRow(Row):
         return self.status not in FINAL_STATUSES
 
 
-class ErrandRow(Row):
+class QuickCallRow(Row):
     """A short run whose result a request is waiting for."""
 
     __tablename__ = "roundtable_errands"

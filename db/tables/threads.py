@@ -3,7 +3,7 @@
 from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from db.columns import Blob, ShortText
+from db.core.columns import Blob, ShortText
 from db.tables.base import TITLE_CHARS, Created, Id, Json, Long, Row, RunKey, Updated
 from roundtable.views import Status
 

@@ -6,7 +6,7 @@ from typing import Literal
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from db.columns import ShortText, UtcTime
+from db.core.columns import ShortText, UtcTime
 from db.tables.base import Created, Id, Row
 
 Purpose = Literal["app", "ticket", "prefect"]

@@ -8,15 +8,15 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from secrets import token_hex
 
-from db import schema
-from db.database import Database, patiently
+from db.core import schema
+from db.core.database import Database, patiently
 from flows.runtime.background import repeat, running
-from flows.runtime.connection import connect
-from flows.runtime.gateway import Gateway
-from flows.runtime.keeper import Keeper
+from flows.runtime.lease.renewal import LeaseRenewal
+from flows.runtime.prefect_api.connection import connect
+from flows.runtime.prefect_api.gateway import Gateway
 from roundtable.settings import Settings, load_settings
-from tasks.live_text import LiveText
-from tasks.traffic import Traffic
+from tasks.shared.live_text import LiveText
+from tasks.shared.model_limits import ModelLimits
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,9 @@ class Host:
     settings: Settings
     database: Database
     prefect: Gateway
-    keeper: Keeper
+    renewal: LeaseRenewal
     live_text: LiveText
-    traffic: Traffic
+    model_limits: ModelLimits
 
 
 _host: ContextVar[Host] = ContextVar("host")
@@ -51,14 +51,14 @@ async def this_host(*, wait_for_database: bool = False) -> AsyncIterator[Host]:
 async def _open(settings: Settings, wait_for_database: bool) -> AsyncIterator[Host]:
     name = f"{socket.gethostname()[:40]}-{os.getpid()}-{token_hex(3)}"
     with closing(Database(settings)) as database:
-        keeper, live_text, traffic = Keeper(database, name), LiveText(database), Traffic(database)
+        renewal, live_text, model_limits = LeaseRenewal(database, name), LiveText(database), ModelLimits(database)
         async with (
             connect() as prefect,
-            keeper.keeping(),
-            running(repeat(live_text.keep_flushing, 0), repeat(traffic.keep_admitting, 0.5)),
+            renewal.keeping(),
+            running(repeat(live_text.keep_flushing, 0), repeat(model_limits.keep_admitting, 0.5)),
         ):
             if wait_for_database:
                 await patiently(lambda: database.read(schema.require_current))
             else:
                 await database.read(schema.require_current)
-            yield Host(name, settings, database, prefect, keeper, live_text, traffic)
+            yield Host(name, settings, database, prefect, renewal, live_text, model_limits)

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
-from db import sessions
-from db.database import Database
+from db.core.database import Database
+from db.people import sessions
 from flows.runtime.background import repeat
 from roundtable.viewer import Login
 

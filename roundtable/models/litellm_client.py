@@ -16,19 +16,18 @@ from urllib.parse import quote
 import httpx
 from pydantic import SecretStr
 
-from roundtable.models import faults, local, pacing, providers
-from roundtable.models.assembly import Assembly
-from roundtable.models.cache_marks import marked_messages
+from roundtable.models import local, provider_errors, providers, rate_limits
 from roundtable.models.calls import Caller, Json, ModelError, OnText, PermanentFault, Prompt, Reply, Usage
 from roundtable.models.catalog import ModelSpec
-from roundtable.models.chunks import Chunk, Counts, event_data
+from roundtable.models.parsing.assembly import Assembly
+from roundtable.models.parsing.chunks import Chunk, Counts, event_data
 from roundtable.models.prices import price_of
-from roundtable.models.shortcuts import Shortcuts
+from roundtable.models.providers import marked_messages
 from roundtable.models.wire_guard import HOOKS, bypass_proxy_for_this_machine
-from roundtable.offline import stay_offline
+from roundtable.process.telemetry import switch_telemetry_off
 from roundtable.settings import Settings
 
-stay_offline()
+switch_telemetry_off()
 
 import litellm  # noqa: E402
 import openai  # noqa: E402
@@ -36,7 +35,6 @@ from litellm.constants import openai_compatible_providers  # noqa: E402
 from litellm.exceptions import BadRequestError  # noqa: E402
 from litellm.litellm_core_utils.core_helpers import map_finish_reason  # noqa: E402
 from litellm.litellm_core_utils.get_llm_provider_logic import get_llm_provider  # noqa: E402
-from litellm.llms.base_llm.chat.transformation import BaseLLMException  # noqa: E402
 from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler  # noqa: E402
 from litellm.llms.openai.chat.gpt_transformation import OpenAIChatCompletionStreamingHandler  # noqa: E402
 from litellm.llms.openrouter.chat.transformation import OpenRouterChatCompletionStreamingHandler  # noqa: E402
@@ -44,10 +42,7 @@ from litellm.llms.openrouter.chat.transformation import OpenRouterChatCompletion
 litellm.suppress_debug_info = True
 litellm.disable_hf_tokenizer_download = True
 litellm.disable_token_counter = True  # Or it loads a tokenizer, for seconds, to price a reply not yet begun.
-# It prices a reply that has not begun, for a fifth of a call's CPU.
-litellm.utils.update_response_metadata = lambda *_, **__: None  # type: ignore[attr-defined]
-_IS_DEBUGGING = "LITELLM_LOG" in os.environ
-logging.getLogger("LiteLLM").disabled = not _IS_DEBUGGING  # Its warnings quote prompts.
+logging.getLogger("LiteLLM").disabled = "LITELLM_LOG" not in os.environ  # Its warnings quote prompts.
 
 # Not their subclasses, which exist because a provider strays from OpenAI's shape.
 _PLAIN_HANDLERS = (OpenAIChatCompletionStreamingHandler, OpenRouterChatCompletionStreamingHandler)
@@ -63,8 +58,6 @@ _GIVEN_OUR_CLIENT = (
 _HOMELESS = ("custom_openai", "hosted_vllm", "litellm_proxy", "lm_studio", "openai_like", "xinference")
 
 _NORMAL_ENDS = ("", "complete", "end_turn", "eos", "eos_token", "finish_reason_unspecified", "stop", "stop_sequence")
-
-_shortcuts = Shortcuts()
 
 
 def _finish_reason(finish_reason: str) -> str:
@@ -90,7 +83,7 @@ async def call_model(
     A failure is a ModelError with no cause attached. What `on_text` raises ends the call and passes through.
     """
     spec = await _callable(settings, spec)
-    await pacing.wait_until_allowed(spec)
+    await rate_limits.wait_until_allowed(spec)
     assembly = Assembly(spec.name, on_text)
     request = _request(spec, prompt, caller, settings.turn_timeout)
     deadline = asyncio.timeout(settings.turn_timeout)  # LiteLLM's own is for each read; a drip outlives it.
@@ -101,11 +94,11 @@ async def call_model(
     except TimeoutError:
         if not deadline.expired():
             raise
-        fault = faults.timed_out(spec, settings.turn_timeout)
+        fault = provider_errors.timed_out(spec, settings.turn_timeout)
     except ModelError as error:
         fault = error
     else:
-        pacing.ease(spec)
+        rate_limits.ease(spec)
         return assembly.finish(_usage(spec, assembly.counts or assembly.estimate_counts(prompt)))
     if assembly.counts or assembly.has_begun:
         fault.usage = _usage(spec, assembly.counts or assembly.estimate_counts(prompt))
@@ -135,13 +128,13 @@ async def _callable(settings: Settings, spec: ModelSpec) -> ModelSpec:
     if spec.api_base and not _is_routable(spec.model):
         spec = replace(spec, model=f"openai/{spec.model}")  # A bare name at an address of the user's own.
     if not _is_routable(spec.model):
-        raise faults.unknown_provider(spec)
+        raise provider_errors.unknown_provider(spec)
     provider, _, usual_address = _route(spec.model)
     if provider in _HOMELESS and not (spec.api_base or usual_address):
-        raise faults.missing_address(spec)
+        raise provider_errors.missing_address(spec)
     if spec.api_base and not providers.is_own_address(provider, spec.api_base, usual_address):
         if providers.signs_in_by_itself(provider):
-            raise faults.foreign_address(spec, providers.base_variable(provider))
+            raise provider_errors.foreign_address(spec, providers.base_variable(provider))
         return replace(spec, api_key=spec.api_key or _NO_KEY)
     return spec if spec.api_key else _with_providers_key(spec)
 
@@ -169,7 +162,7 @@ def _with_providers_key(spec: ModelSpec) -> ModelSpec:
     if key or os.environ.get(variable):
         return spec
     if not spec.api_base and variable in litellm.validate_environment(spec.model)["missing_keys"]:
-        raise faults.missing_key(spec, variable)
+        raise provider_errors.missing_key(spec, variable)
     falls_to_openais_key = provider in ("openai", *_HOMELESS, *openai_compatible_providers)
     return replace(spec, api_key=_NO_KEY) if falls_to_openais_key else spec
 
@@ -180,7 +173,7 @@ def _request(spec: ModelSpec, prompt: Prompt, caller: Caller, timeout: float) ->
         "api_base": spec.api_base,
         "api_key": spec.api_key and spec.api_key.get_secret_value(),
         "api_version": spec.api_version,
-        "messages": marked_messages(spec, prompt),
+        "messages": marked_messages(spec.model, prompt),
         "tools": list(prompt.tools) or None,
         "response_format": _response_format(prompt.schema) if prompt.schema and spec.small else None,
         "max_tokens": min(filter(None, (prompt.max_tokens, spec.max_tokens)), default=None),
@@ -213,7 +206,7 @@ async def _chunks(spec: ModelSpec, request: Json) -> AsyncGenerator[Chunk]:
     streaming = False
     try:
         async with aclosing(await _open(request)) as stream:
-            response = stream if isinstance(stream, httpx.Response) else _response_beneath(stream)
+            response = _response_beneath(stream)
             streaming = response is not None
             async for chunk in _read_directly(spec, response) if response else _read_translated(stream):
                 streaming = True
@@ -221,42 +214,23 @@ async def _chunks(spec: ModelSpec, request: Json) -> AsyncGenerator[Chunk]:
     except ModelError:
         raise
     except Exception as error:
-        failure = faults.Failure.of_exception(error)
-        pacing.hold_back(spec, failure.retry_after, is_rate_limit=failure.status == 429)
-        raise faults.fault_of(spec, failure, streaming=streaming) from None
+        failure = provider_errors.Failure.of_exception(error)
+        rate_limits.hold_back(spec, failure.retry_after, is_rate_limit=failure.status == 429)
+        raise provider_errors.fault_of(spec, failure, streaming=streaming) from None
 
 
 async def _open(request: Json) -> Any:
-    """LiteLLM's stream, or by a shortcut the provider's HTTP response."""
     bypass_proxy_for_this_machine()
-    if worded := _shortcuts.worded(request):
-        return await _send(request["model"], worded)
     handler = _handler(asyncio.get_running_loop())
     litellm.aclient_session = handler.client  # What OpenAI's and Azure's clients send through.
     client = {"client": handler} if _route(request["model"])[0] in _GIVEN_OUR_CLIENT else {}
-    stream = await litellm.acompletion(**deepcopy(request), **client)  # It edits messages in place for some providers.
-    if (response := _response_beneath(stream)) and not _IS_DEBUGGING:
-        _shortcuts.learn(request, (response.history or [response])[0].request)
-    return stream
+    return await litellm.acompletion(**deepcopy(request), **client)  # It edits messages in place for some providers.
 
 
 @cache
 def _handler(_loop: asyncio.AbstractEventLoop) -> AsyncHTTPHandler:
     """Its connections belong to one event loop."""
     return AsyncHTTPHandler(event_hooks=HOOKS)
-
-
-async def _send(model: str, worded: httpx.Request) -> httpx.Response:
-    """Through LiteLLM's own client and its table of errors, so that proxies, certificates and refusals are alike."""
-    response = await _handler(asyncio.get_running_loop()).client.send(worded, stream=True)
-    try:
-        return response.raise_for_status()
-    except httpx.HTTPStatusError:
-        async with aclosing(response):
-            await response.aread()
-        name, provider, _, _ = get_llm_provider(model)
-        refusal = BaseLLMException(response.status_code, response.text)
-        raise litellm.exception_type(name, refusal, provider)  # noqa: B904 - Its context is read for the status.
 
 
 def _response_beneath(stream: Any) -> httpx.Response | None:
@@ -275,13 +249,13 @@ def _response_beneath(stream: Any) -> httpx.Response | None:
 
 async def _read_directly(spec: ModelSpec, response: httpx.Response) -> AsyncIterator[Chunk]:
     if response.headers.get("content-type", "").startswith("text/html"):
-        raise faults.not_an_api(spec)
+        raise provider_errors.not_an_api(spec)
     async for data in event_data(response.aiter_bytes()):
         if data == b"[DONE]":
             return
         chunk = Chunk.model_validate(json.loads(data))
         if chunk.error:
-            raise faults.fault_of(spec, faults.Failure.of_event(chunk.error), streaming=True)
+            raise provider_errors.fault_of(spec, provider_errors.Failure.of_event(chunk.error), streaming=True)
         yield chunk
 
 

@@ -1,8 +1,10 @@
-"""Which addresses are a provider's own. What the environment holds for a provider is sent to those alone."""
+"""What differs by provider: which addresses are its own, and so may get its keys, and how it caches a prompt."""
 
 import os
 from fnmatch import fnmatchcase
 from urllib.parse import urlsplit
+
+from roundtable.models.calls import Json, Prompt
 
 _AZURE = (
     "https://*.openai.azure.com",
@@ -69,6 +71,8 @@ _SAME_AS = {
 _SIGNING_IN = ("chatgpt", "gdc", "gigachat", "github_copilot", "oci", "sagemaker", "sap", "vertex_ai", "watsonx")
 _USUAL_PORTS = {"http": 80, "https": 443}
 
+_PASS_MARKS_ON = ("bedrock/", "vertex_ai/", "azure_ai/", "openrouter/")
+
 
 def is_own_address(provider: str, address: str, usual: str | None = None) -> bool:
     """One of its official ones, or the one that its own variable names. `usual` is LiteLLM's for it."""
@@ -119,3 +123,25 @@ def _is_beneath(address: str, base: str) -> bool:
 
 def _root(address: str) -> str:
     return urlsplit(address).path.rstrip("/").removesuffix("/v1")
+
+
+def marked_messages(model: str, prompt: Prompt) -> list[Json]:
+    places = _places(prompt) if _needs_marks(model.lower()) else set()
+    return [_marked(message) if place in places else message for place, message in enumerate(prompt.messages)]
+
+
+def _needs_marks(model: str) -> bool:
+    return model.startswith(("anthropic/", "claude")) or (model.startswith(_PASS_MARKS_ON) and "claude" in model)
+
+
+def _places(prompt: Prompt) -> set[int]:
+    """The system message, the end of what is shared, and in a tool loop the newest result."""
+    last = len(prompt.messages) - 1
+    shared = {0, prompt.shared - 1} if prompt.shared else set()
+    return shared | ({last} if prompt.messages[last]["role"] == "tool" else set())
+
+
+def _marked(message: Json) -> Json:
+    if not message["content"]:
+        return message
+    return message | {"content": [{"type": "text", "text": message["content"], "cache_control": {"type": "ephemeral"}}]}

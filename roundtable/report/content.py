@@ -1,11 +1,67 @@
 """What the report model writes. It is stored within reports for good, so a new field needs a default."""
 
-from typing import Literal
+import re
+from decimal import Decimal
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
 
 from roundtable.record import Record
-from roundtable.report.visuals import Chart, Comparison, Milestone
+
+MOST_VISUALS = 4  # Of each kind.
+MOST_MILESTONES = 12
+_CURRENCY = re.compile(r"[$£€¥￥]")
+_SCALE = re.compile(r"\b(thousand|[mb]illion)s?\b(?: of)?|(%)", re.IGNORECASE)
+
+_Label = Annotated[str, Field(min_length=1)]
 
 Level = Literal["low", "medium", "high"]
+
+
+class Row(Record):
+    label: _Label
+    cells: tuple[str, ...]
+
+
+class Comparison(Record):
+    title: str = ""
+    columns: Annotated[tuple[_Label, ...], Field(min_length=1, max_length=6)]
+    rows: Annotated[tuple[Row, ...], Field(min_length=1, max_length=20)]
+
+    @model_validator(mode="after")
+    def _is_rectangular(self) -> Self:
+        if any(len(row.cells) != len(self.columns) for row in self.rows):
+            raise ValueError("each row needs one cell for each column")
+        return self
+
+
+class Milestone(Record):
+    when: _Label
+    what: _Label
+
+
+class Point(Record):
+    label: _Label
+    value: Annotated[float, Field(ge=-1e15, le=1e15, allow_inf_nan=False)]
+
+
+class Chart(Record):
+    kind: Literal["bar", "line"] = "bar"
+    title: str = ""
+    unit: Annotated[str, Field(max_length=40)] = ""
+    points: Annotated[tuple[Point, ...], Field(min_length=2, max_length=12)]
+
+    def number(self, point: Point) -> str:
+        return f"{Decimal(f'{point.value + 0:.15g}'):,f}"
+
+    def amount(self, point: Point) -> str:
+        """The value as a sentence would have it, which is how it is traced: £1.2m, 86.4 万元, 3 million USD."""
+        currency, scale = _CURRENCY.search(self.unit), _SCALE.search(self.unit)
+        rest = re.sub(r"[()（）]|\bin\b", "", _SCALE.sub("", _CURRENCY.sub("", self.unit)))
+        unit = " ".join([*filter(None, scale.groups() if scale else ()), *rest.split()])
+        gap = "" if re.match(r"%|(?:k|m|bn)\b|/|$", unit, re.IGNORECASE) else " "
+        sign, symbol = "-" if point.value < 0 else "", currency[0] if currency else ""
+        return f"{sign}{symbol}{self.number(point).lstrip('-')}{gap}{unit}"
 
 
 class Option(Record):

@@ -12,6 +12,8 @@ from markdown_it.token import Token
 from roundtable.report.evidence.marking import NO_MARKS, Marks
 
 _CJK = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
+# As in 3*4*5, 单价*数量 or 2**10, whose stars emphasis would swallow. `web/src/ui/formulas.ts` has the same.
+_TIMES = re.compile(r"(?<=[^\W_]|[)）%])\*(?=[^\W_]|[(（])|(?<=\d)\*\*(?=\d)|(?<=\d\*)\*(?=\d)")
 # XML forbids most of these, a terminal obeys some, and the bidirectional ones turn the text after them around.
 UNPRINTABLE = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -23,6 +25,8 @@ class _Parser(MarkdownIt):
 
 def _emphasis_beside_chinese(state: StateInline, silent: bool) -> bool:
     """CommonMark wants a space after `**结论：**`, and Chinese has no spaces."""
+    if _TIMES.match(state.src, state.pos):
+        return False
     start, known = state.pos, len(state.delimiters)
     if not emphasis.tokenize(state, silent):
         return False

@@ -17,8 +17,8 @@ from roundtable.report.evidence.findings import Evidence
 from roundtable.report.evidence.tracing import citable_by_writer, retrieved_in, trace
 from roundtable.report.prose import clip, plain_text
 from roundtable.report.remarks import ChangeOfMind, Objection, Remark, Stand, changes_of_mind, remark_of, stands_in
-from roundtable.report.schemas import mend_cut_text
 from roundtable.report.words import words_in
+from roundtable.report.writer.schemas import mend_cut_text
 from roundtable.talk.stances import consensus_percentage, final_positions
 from roundtable.talk.table import Supposition, Table
 from roundtable.talk.turns import Position, Question, Stance, StopReason, Turn, Vote

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from roundtable.citations import cited_in, without_citations
-from roundtable.knowledge.query import Query
-from roundtable.knowledge.terms import pairs, singles, tokens
+from roundtable.search.query import Query
+from roundtable.search.terms import pairs, singles, tokens
 from roundtable.sources import Source
 
 _WELL_HELD = 0.5

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from roundtable.knowledge.hits import Hit
 from roundtable.models.calls import Json, Prompt
 from roundtable.models.catalog import ModelSpec
 from roundtable.models.shapes import array_of, held_to, object_of, one_of, short_text, tool
-from roundtable.models.sizing import cut_to, tokens_in
+from roundtable.models.tokens import cut_to, tokens_in
 from roundtable.prompting import prompt_templates, spoken_by, user_message
 from roundtable.router.inquiry import Inquiry, Mode
 from roundtable.router.outcomes import Answer, Execution, Message
+from roundtable.search.hits import Hit
 from roundtable.sources import Source
 
 MOST_QUERIES = 4

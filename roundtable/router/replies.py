@@ -6,10 +6,10 @@ from typing import Any
 
 from roundtable.errors import RoundtableError
 from roundtable.models.calls import Reply
+from roundtable.models.parsing.lenient_json import json_spans, read_json
+from roundtable.models.parsing.text_calls import text_of
 from roundtable.router.inquiry import Mode
 from roundtable.router.outcomes import Choice, Verdict
-from roundtable.talk.lenient import json_spans, read_json
-from roundtable.talk.text_calls import text_of
 
 _MODE_KEYS = ("mode", "subagent_mode", "subagent_type")
 _WRITTEN_MODE = re.compile(r"""select\\?_mode\W{1,30}(?:(?:parameter\W+(?:name\W+)?)?mode\W{1,8})?([\w-]++)""")

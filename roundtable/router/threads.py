@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from roundtable.router.outcomes import Answer, Execution, Message
-from roundtable.talk.blindness import heard_by
+from roundtable.talk.rules import heard_by
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Dispatch, Turn
 

@@ -10,11 +10,10 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from roundtable.limits import MAX_TEXT_CHARS
 from roundtable.models.calls import Json, Prompt, Reply
+from roundtable.models.parsing.lenient_json import read_json
 from roundtable.record import Record
-from roundtable.talk.lenient import read_json
-from roundtable.talk.prompts import recommend_prompt
-from roundtable.talk.recommendation import read_recommendation
-from roundtable.talk.rendering import render
+from roundtable.talk.prompts import recommend_prompt, render
+from roundtable.talk.replies.recommendation import read_recommendation
 from roundtable.talk.schemas import intake_schema
 from roundtable.talk.seating import USUAL_SEATS
 from roundtable.talk.table import Table

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from roundtable.talk.rules import cycle_of, seats_due
+from roundtable.talk.rules import AwaitConfirmation, Close, SeatSpeaks, Step, cycle_of, seats_due
 from roundtable.talk.stances import consensus_percentage, final_positions, standing_positions
-from roundtable.talk.steps import Close, SeatSpeaks, Step
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Turn, Vote
 from roundtable.talk.vote import closing_vote
@@ -29,7 +28,7 @@ class Progress:
 def progress_at(table: Table, turns: Sequence[Turn], step: Step | None) -> Progress:
     """With no step, the picture before a worker has taken the job."""
     active = step.seat.id if isinstance(step, SeatSpeaks) else None
-    reason = step.reason if isinstance(step, Close) else None
+    reason = step.reason if isinstance(step, Close | AwaitConfirmation) else None
     positions = final_positions(table, turns) if reason else standing_positions(table, turns)
     return Progress(
         phase=_phase(step),
@@ -47,7 +46,7 @@ def _phase(step: Step | None) -> Phase:
             return "initializing"
         case SeatSpeaks():
             return "dispatching"
-        case Close():
+        case Close() | AwaitConfirmation():
             return "consensus"
         case _:
             return "leader_thinking"

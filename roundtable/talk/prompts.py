@@ -8,38 +8,38 @@ models that are too small to follow the full ones or to call tools.
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from typing import Any
 
 from roundtable.agents.agent import Agent
 from roundtable.models.calls import Json, Prompt
 from roundtable.models.shapes import held_to
-from roundtable.models.sizing import cut_to
-from roundtable.prompting import spoken_by, user_message
-from roundtable.talk.blindness import heard_by, speaks_blind
-from roundtable.talk.ledger import latest_ledger
-from roundtable.talk.recaps import Recap, recap_tokens, still_whole, turn_tokens
-from roundtable.talk.rendering import render
-from roundtable.talk.rules import user_is_unanswered
+from roundtable.models.tokens import cut_to
+from roundtable.prompting import prompt_templates, spoken_by, user_message
+from roundtable.talk.replies.ledger import latest_ledger
+from roundtable.talk.rules import LeaderSpeaks, SeatSpeaks, heard_by, speaks_blind, user_is_unanswered
 from roundtable.talk.schemas import ballot_schema, leader_tools, recommendation_schema, small_leader_schema
 from roundtable.talk.stances import objecting_turns, objections, positions_in, standing_positions, standing_proposal
-from roundtable.talk.steps import LeaderSpeaks, SeatSpeaks
+from roundtable.talk.summaries import Summary, still_whole, summary_tokens, turn_tokens
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Turn
 
 SMALL_SEAT_TOKENS = 220
-_MOST_RECAP_TOKENS = 3000
+_MOST_SUMMARY_TOKENS = 3000
+
+_TEMPLATES = prompt_templates("roundtable.talk")
 
 
 def shared_messages(
-    table: Table, turns: Sequence[Turn], *, today: date, small: bool, recap: Recap | None = None
+    table: Table, turns: Sequence[Turn], *, today: date, small: bool, summary: Summary | None = None
 ) -> list[Json]:
-    whole = still_whole(table, turns, recap)
+    whole = still_whole(table, turns, summary)
     numbers = {turn.number for turn in whole}
     unseen = {seat: turn for seat, turn in objecting_turns(table, turns).items() if turn.number not in numbers}
     standing = objections(table, turns)
     return [
         {"role": "system", "content": render("system", small=small, language=table.language, today=today)},
         user_message(render("agenda", small=small, table=table)),
-        *([user_message(render("recap", small=small, recap=recap))] if recap else []),
+        *([user_message(render("summary", small=small, summary=summary))] if summary else []),
         *(message for turn in whole for message in _turn_messages(turn, small)),
         *([user_message(render("objections", small=False, turns=unseen, positions=standing))] if unseen else []),
     ]
@@ -52,7 +52,7 @@ def seat_prompt(
     *,
     today: date,
     small: bool,
-    recap: Recap | None = None,
+    summary: Summary | None = None,
     passages: str = "",
 ) -> Prompt:
     is_blind = speaks_blind(table, turns, step.seat.id)
@@ -70,7 +70,7 @@ def seat_prompt(
         has_passages=bool(passages),
         proposal=standing_proposal(turns),
     )
-    shared = shared_messages(table, turns, today=today, small=small, recap=None if is_blind else recap)
+    shared = shared_messages(table, turns, today=today, small=small, summary=None if is_blind else summary)
     prompt = spoken_by(step.seat, [*shared, user_message(f"{passages}\n\n{cue}".lstrip())])
     if small:
         return replace(prompt, max_tokens=min(SMALL_SEAT_TOKENS, prompt.max_tokens or SMALL_SEAT_TOKENS))
@@ -85,7 +85,7 @@ def leader_prompt(
     today: date,
     small: bool,
     faults: Sequence[str] = (),
-    recap: Recap | None = None,
+    summary: Summary | None = None,
 ) -> Prompt:
     """`faults` say what was wrong with the leader's earlier replies in this turn."""
     cue = render(
@@ -102,7 +102,7 @@ def leader_prompt(
         ledger=latest_ledger(turns),
         faults=faults,
     )
-    shared = shared_messages(table, turns, today=today, small=small, recap=recap)
+    shared = shared_messages(table, turns, today=today, small=small, summary=summary)
     prompt = spoken_by(table.leader, [*shared, user_message(cue)])
     if small:
         return held_to(small_leader_schema(table.seats, step), prompt)
@@ -110,13 +110,15 @@ def leader_prompt(
 
 
 def ballot_prompt(
-    table: Table, turns: Sequence[Turn], seat: Agent, *, today: date, small: bool, recap: Recap | None = None
+    table: Table, turns: Sequence[Turn], seat: Agent, *, today: date, small: bool, summary: Summary | None = None
 ) -> Prompt:
     """No seat is shown the ballots cast before its own, which it would tend to follow."""
     *talk, summing_up = turns
     heard = [*talk, summing_up.model_copy(update={"ballots": ()})]
     cue = render("ballot", small=small, seat=seat, proposal=summing_up.motion, language=table.language)
-    prompt = spoken_by(seat, [*shared_messages(table, heard, today=today, small=small, recap=recap), user_message(cue)])
+    prompt = spoken_by(
+        seat, [*shared_messages(table, heard, today=today, small=small, summary=summary), user_message(cue)]
+    )
     return held_to(ballot_schema(), prompt) if small else prompt
 
 
@@ -128,14 +130,16 @@ def recommend_prompt(table: Table, *, today: date, small: bool) -> Prompt:
     return held_to(schema, prompt) if small else replace(prompt, schema=schema)
 
 
-def recap_prompt(
-    table: Table, batch: Sequence[Turn], recap: Recap | None, room: int, *, today: date, small: bool
+def summary_prompt(
+    table: Table, batch: Sequence[Turn], summary: Summary | None, room: int, *, today: date, small: bool
 ) -> Prompt:
     shown = [turn.model_copy(update={"content": cut_to(turn.content, turn_tokens(room))}) for turn in batch]
-    agenda = table.model_copy(update={"intent": cut_to(table.intent, recap_tokens(room)), "own_words": ""})
-    cue = render("summarise", small=False, language=table.language, tokens=min(_MOST_RECAP_TOKENS, recap_tokens(room)))
+    agenda = table.model_copy(update={"intent": cut_to(table.intent, summary_tokens(room)), "own_words": ""})
+    cue = render(
+        "summarise", small=False, language=table.language, tokens=min(_MOST_SUMMARY_TOKENS, summary_tokens(room))
+    )
     messages = [
-        *shared_messages(agenda, (), today=today, small=small, recap=recap),
+        *shared_messages(agenda, (), today=today, small=small, summary=summary),
         *(message for turn in shown for message in _turn_messages(turn, small)),
         user_message(cue),
     ]
@@ -150,3 +154,7 @@ def _turn_messages(turn: Turn, small: bool) -> list[Json]:
 
 def _heard(turns: Sequence[Turn]) -> set[str]:
     return {turn.agent_id for turn in turns if turn.role == "seat"}
+
+
+def render(name: str, *, small: bool, **values: Any) -> str:
+    return _TEMPLATES.get_template(f"{'small' if small else 'full'}/{name}.jinja").render(values).strip()

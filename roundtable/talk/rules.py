@@ -1,14 +1,76 @@
 """The rules of a roundtable: what comes next is a pure function of the turns so far."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
+from roundtable.agents.agent import Agent
 from roundtable.limits import MAX_QUESTIONS
-from roundtable.talk.steps import AwaitAnswer, Close, LeaderSpeaks, SeatSpeaks, SeatVotes, Step
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Decision, Dispatch, Failure, Question, StopReason, Turn
 from roundtable.talk.vote import OUTCOMES, next_voter, outcome, voters
 
 _STALLED_AFTER = 3
+
+
+@dataclass(frozen=True)
+class LeaderSpeaks:
+    may_dispatch: bool
+    may_ask: bool
+    may_close: bool
+    cycles_left: int  # At 0 a dispatch is not carried out, and the talk ends as `max_cycles`.
+
+
+@dataclass(frozen=True)
+class SeatSpeaks:
+    seat: Agent
+    task: str | None  # None where no leader set one: in a chain, or after the leader failed.
+
+
+@dataclass(frozen=True)
+class SeatVotes:
+    """On the last turn, which is a summing-up."""
+
+    seat: Agent
+
+
+@dataclass(frozen=True)
+class AwaitAnswer:
+    question: Question
+    asked_in_turn: int
+
+
+@dataclass(frozen=True)
+class Close:
+    reason: StopReason
+
+
+@dataclass(frozen=True)
+class AwaitConfirmation:
+    """The talk would close, but its user is watching and may have more to say."""
+
+    reason: StopReason
+
+
+Step = LeaderSpeaks | SeatSpeaks | SeatVotes | AwaitAnswer | AwaitConfirmation | Close
+
+
+@dataclass(frozen=True)
+class Steering:
+    """What bears on the close, beside the turns."""
+
+    is_attended: bool = False
+    concluded_as: StopReason | None = None  # The user, or the budget, has called an end.
+    reported_as: StopReason | None = None  # The report has begun, and nothing reopens the talk.
+
+
+def steered_step(table: Table, turns: Sequence[Turn], steering: Steering) -> Step:
+    """Where a talk closes: by its own course, or because an end was called. One that is attended waits there."""
+    if steering.reported_as:
+        return Close(steering.reported_as)
+    if steering.concluded_as:
+        return concluding_step(table, turns, steering.concluded_as)
+    step = next_step(table, turns)
+    return AwaitConfirmation(step.reason) if isinstance(step, Close) and steering.is_attended else step
 
 
 def next_step(table: Table, turns: Sequence[Turn]) -> Step:
@@ -132,3 +194,13 @@ def _leader_step(table: Table, turns: Sequence[Turn]) -> LeaderSpeaks:
         may_close=bool(voters(table, turns)),
         cycles_left=cycles_left(table, turns),
     )
+
+
+def speaks_blind(table: Table, turns: Sequence[Turn], agent_id: str) -> bool:
+    """A round of a chain is one cycle, so a seat that comes again in it hears the rest."""
+    is_first_word = table.seat(agent_id) is not None and all(turn.agent_id != agent_id for turn in turns)
+    return table.blind_opening and is_first_word and cycle_of(table, turns) == 1
+
+
+def heard_by(table: Table, turns: Sequence[Turn], agent_id: str) -> Sequence[Turn]:
+    return [turn for turn in turns if turn.role != "seat"] if speaks_blind(table, turns, agent_id) else turns

@@ -6,7 +6,7 @@ from typing import get_args
 from roundtable.agents.agent import Agent
 from roundtable.models.calls import Json
 from roundtable.models.shapes import array_of, object_of, one_of, short_text, tool
-from roundtable.talk.steps import LeaderSpeaks
+from roundtable.talk.rules import LeaderSpeaks
 from roundtable.talk.turns import Stance
 
 

@@ -18,7 +18,7 @@ from roundtable.models.prices import required_price
 from roundtable.record import Record
 from roundtable.settings import Settings
 from roundtable.talk.budget import Budget
-from roundtable.talk.naming import find_seat
+from roundtable.talk.replies.seat_names import find_seat
 from roundtable.talk.table import Mode, Table
 
 

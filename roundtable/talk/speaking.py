@@ -4,10 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from roundtable.models.calls import Reply
 from roundtable.sources import Sources
-from roundtable.talk.positions import split_position
-from roundtable.talk.rules import cycle_of, cycles_left
+from roundtable.talk.replies.positions import split_position
+from roundtable.talk.rules import SeatSpeaks, cycle_of, cycles_left
 from roundtable.talk.stances import standing_proposal
-from roundtable.talk.steps import SeatSpeaks
 from roundtable.talk.table import Table
 from roundtable.talk.turns import USER_ID, Decision, Dispatch, Failure, Ledger, Turn
 

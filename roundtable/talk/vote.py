@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from roundtable.agents.agent import Agent
 from roundtable.models.calls import Reply
-from roundtable.talk.lenient import read_json
-from roundtable.talk.positions import read_position
+from roundtable.models.parsing.lenient_json import read_json
+from roundtable.talk.replies.positions import read_position
 from roundtable.talk.stances import objections
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Ballot, StopReason, Turn, Vote

@@ -5,7 +5,7 @@ from typing import Any
 
 from roundtable.errors import InvalidInput
 from roundtable.models.calls import Json
-from roundtable.talk.lenient import read_json
+from roundtable.models.parsing.lenient_json import read_json
 
 _KINDS: dict[str, tuple[type, ...]] = {
     "string": (str,),

@@ -4,11 +4,11 @@ import json
 from dataclasses import dataclass, replace
 
 from roundtable.models.calls import Json, Prompt, Reply, ToolCall
-from roundtable.models.sizing import cut_to, prompt_tokens
+from roundtable.models.parsing.lenient_json import read_json
+from roundtable.models.parsing.text_calls import split_calls
+from roundtable.models.tokens import cut_to, prompt_tokens
 from roundtable.prompting import defuse, user_message
 from roundtable.sources import Sources, in_prompt
-from roundtable.talk.lenient import read_json
-from roundtable.talk.text_calls import split_calls
 from roundtable.tools.tool import Outcome
 from roundtable.tools.toolbox import Toolbox
 

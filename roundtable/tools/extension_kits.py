@@ -10,10 +10,10 @@ from roundtable.errors import ConfigError
 from roundtable.settings import Settings
 from roundtable.tools.extensions import Extensions, load_extensions
 from roundtable.tools.groups import picked
-from roundtable.tools.kit import Kit
 from roundtable.tools.mcp.servers import read_servers
 from roundtable.tools.skills.kit import skills_kit
 from roundtable.tools.skills.library import load_skills, skills_folder
+from roundtable.tools.tool import Kit
 
 logger = logging.getLogger(__name__)
 

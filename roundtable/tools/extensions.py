@@ -25,12 +25,12 @@ class Extensions(Options):
     skills: dict[str, Any] = Field({})
 
 
-def extensions_file(settings: Settings) -> Path:
+def _extensions_file(settings: Settings) -> Path:
     return settings.config_file.with_name(FILE_NAME)
 
 
 def load_extensions(settings: Settings) -> Extensions:
-    path = extensions_file(settings)
+    path = _extensions_file(settings)
     text = read_text(path) if path.exists() else ""
     try:
         return Extensions.read(json.loads(text) if text.strip() else {}, str(path))

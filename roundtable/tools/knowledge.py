@@ -5,8 +5,7 @@ from functools import partial
 from roundtable.models.calls import Json
 from roundtable.sources import Find
 from roundtable.tools.arguments import filled, parameters, string
-from roundtable.tools.kit import Kit
-from roundtable.tools.tool import Knowledge, Outcome, Tool
+from roundtable.tools.tool import Kit, Knowledge, Outcome, Tool
 
 _HITS = 5
 

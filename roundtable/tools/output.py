@@ -1,17 +1,16 @@
 """Makes what a tool gave back fit to store and to show: no secret, no unstorable character, and not too long."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 
 from roundtable.errors import InvalidInput
 from roundtable.limits import MAX_TOOL_OUTPUT_CHARS
+from roundtable.record import storable
 from roundtable.sources import Find
 from roundtable.tools.tool import Outcome
 
 PAGE_CHARS = MAX_TOOL_OUTPUT_CHARS - 1000  # Leaves room for a title and a note.
 
 _CUT_NOTE = f"\n[Cut short: a tool's output is limited to {MAX_TOOL_OUTPUT_CHARS} characters.]"
-_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 _TITLE_CHARS = 255
 _SHORTEST_SECRET = 8  # Striking `1` or `true` would spoil every text.
 
@@ -22,10 +21,6 @@ def presentable(outcome: Outcome, secrets: Sequence[str]) -> Outcome:
 
     finds = tuple(_cleaned(find, clean) for find in outcome.finds)
     return _capped(outcome.model_copy(update={"text": clean(outcome.text), "finds": finds}))
-
-
-def storable(text: str) -> str:
-    return _UNSTORABLE.sub("\ufffd", text)
 
 
 def without(secrets: Iterable[str], text: str) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from roundtable.knowledge.hits import Hit
 from roundtable.models.calls import Json
 from roundtable.record import Record
+from roundtable.search.hits import Hit
 from roundtable.sources import Find
 
 
@@ -49,3 +49,11 @@ class Knowledge(Protocol):
     """The documents that this run may search."""
 
     async def search(self, query: str, count: int) -> list[Hit]: ...
+
+
+@dataclass(frozen=True)
+class Kit:
+    tools: tuple[Tool, ...] = ()
+    guidance: str = ""
+    seconds: float = 60  # For one call.
+    secrets: tuple[str, ...] = ()  # Struck from whatever the tools give back.

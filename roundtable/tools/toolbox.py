@@ -10,15 +10,15 @@ from roundtable.agents.agent import Agent
 from roundtable.config import load_config
 from roundtable.errors import RoundtableError
 from roundtable.models.calls import Json, ToolCall
+from roundtable.record import storable
 from roundtable.settings import Settings
 from roundtable.tools.arguments import read_arguments
 from roundtable.tools.bash.kit import bash_kit
 from roundtable.tools.extension_kits import open_extension_kits
 from roundtable.tools.groups import picked, switched_on
-from roundtable.tools.kit import Kit
 from roundtable.tools.knowledge import knowledge_kit
-from roundtable.tools.output import presentable, storable, without
-from roundtable.tools.tool import Knowledge, Outcome, Tool, Workspace
+from roundtable.tools.output import presentable, without
+from roundtable.tools.tool import Kit, Knowledge, Outcome, Tool, Workspace
 from roundtable.tools.workspace_files import reading_kit, writing_kit
 
 logger = logging.getLogger(__name__)

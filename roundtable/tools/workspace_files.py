@@ -7,10 +7,9 @@ from roundtable.errors import InvalidInput, NotFound
 from roundtable.limits import MAX_FILE_BYTES
 from roundtable.models.calls import Json
 from roundtable.tools.arguments import offset, parameters, string
-from roundtable.tools.kit import Kit
 from roundtable.tools.output import paged
 from roundtable.tools.paths import clean_folder, clean_path
-from roundtable.tools.tool import Outcome, Tool, Workspace
+from roundtable.tools.tool import Kit, Outcome, Tool, Workspace
 
 _PATH = string("The file's path in the workspace, such as notes/plan.md.")
 

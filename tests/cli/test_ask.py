@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from tests.support.provider import Fail
 from tests.support.routers import Routing, using
 
@@ -41,6 +43,7 @@ def test_a_failure_is_one_line_and_exit_1(roundtable, provider):
     assert failed.stderr.splitlines()[-1].startswith("Error: ")
 
 
+@pytest.mark.process
 def test_an_unknown_mode_is_refused_before_any_service_starts(alone, tmp_path):
     assert "The modes are: bigMode" in alone("ask", "Why?", "--mode", "slow").stderr
     assert not list(tmp_path.iterdir())

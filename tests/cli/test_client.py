@@ -9,9 +9,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from cli.client import Client
-from cli.job_api import JobApi
-from cli.report_file import ReportFile
+from cli.actions.report_file import ReportFile
+from cli.client.http import Client
+from cli.client.job_api import JobApi
 from roundtable.errors import ConfigError, InvalidInput, NotFound
 from roundtable.views import Job
 
@@ -98,6 +98,7 @@ def test_a_file_name_from_the_server_cannot_be_a_path(server, job, tmp_path, mon
         assert ReportFile(None).save(JobApi(server.client), named) == tmp_path / "outputs" / taken
 
 
+@pytest.mark.process
 def test_help_imports_nothing_heavy():
     program = "import sys, cli.main; print(*sys.modules)"
     imported = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout

@@ -1,5 +1,7 @@
 """`roundtable doctor`."""
 
+import pytest
+
 from tests.support.processes import API_KEY, free_port
 from tests.support.provider import Fail, Say, ScriptedProvider
 
@@ -18,6 +20,7 @@ def test_a_running_service_is_in_order(roundtable, shared_provider):
     assert len(shared_provider.calls) == 1
 
 
+@pytest.mark.process
 def test_a_fresh_machine_is_no_fault_and_nothing_is_made(alone, tmp_path):
     checked = alone("doctor", ROUNDTABLE_MODEL="", XDG_CACHE_HOME=str(tmp_path / "cache"))
 
@@ -27,6 +30,7 @@ def test_a_fresh_machine_is_no_fault_and_nothing_is_made(alone, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.process
 def test_every_fault_is_named_and_no_secret_is(alone, tmp_path):
     agents = {"broken": "name: Broken\ndescription: [", "stray": "model: gone"}
     for name, config in agents.items():
@@ -63,6 +67,7 @@ def test_an_old_database_a_broken_file_and_an_idle_pool(service, alone, tmp_path
         assert cause in "\n".join(faults_in(checked))
 
 
+@pytest.mark.process
 def test_a_bad_setting_is_named(alone):
     checked = alone("doctor", ROUNDTABLE_TURN_TIMEOUT="soon")
 

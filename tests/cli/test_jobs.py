@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.cli.scripts import INTENT
 from tests.support.meetings import Meeting
 from tests.support.processes import Process, free_port
@@ -52,6 +54,7 @@ def test_a_new_report_takes_the_name_and_the_earlier_one_is_kept(service, roundt
     assert not saved
 
 
+@pytest.mark.process
 def test_with_no_service_the_error_says_what_to_do(alone, tmp_path):
     assert alone("jobs", "list").stderr.startswith("Error: No service is running")
     assert not list(tmp_path.iterdir())

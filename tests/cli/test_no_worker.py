@@ -2,6 +2,8 @@
 
 from contextlib import ExitStack
 
+import pytest
+
 from tests.cli.scripts import INTENT
 from tests.support.cluster import ApiProcess
 from tests.support.meetings import Meeting
@@ -9,6 +11,8 @@ from tests.support.processes import Process, Service, environment_for, free_port
 from tests.support.provider import ScriptedProvider
 from tests.support.routers import Routing
 from tests.support.waiting import until
+
+pytestmark = pytest.mark.process
 
 
 def script(call):

@@ -139,6 +139,7 @@ def test_ctrl_c_leaves_the_job_running(service, shared_provider, tmp_path):
         ([INTENT, "--url", "localhost:8000"], "such as http://"),
     ],
 )
+@pytest.mark.process
 def test_bad_input_is_refused_before_anything_is_made(alone, tmp_path, words, cause):
     refused = alone("run", *words)
 

@@ -7,11 +7,15 @@ import threading
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+import pytest
+
 from tests.cli.scripts import INTENT
 from tests.support.meetings import Meeting
 from tests.support.processes import Process, environment_for, is_alive, run
 from tests.support.provider import Say, ScriptedProvider
 from tests.support.waiting import until
+
+pytestmark = pytest.mark.process
 
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -53,6 +57,7 @@ def test_runs_share_one_service_which_outlasts_its_owners_talk(tmp_path):
     assert statuses == [("cancelled",), ("done",), ("done",)]
 
 
+@pytest.mark.slow
 def test_a_whole_roundtable_on_the_real_local_model(tmp_path):
     environment = environment_for(tmp_path / "home", None, ROUNDTABLE_LOCAL_MODEL=SMALLEST)
 

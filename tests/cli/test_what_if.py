@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.cli.scripts import INTENT
 from tests.support.clients import DOCUMENTS
 from tests.support.meetings import Meeting
@@ -30,6 +32,7 @@ def test_a_run_on_a_file_within_a_budget_is_forked(service, roundtable, shared_p
     service.api.ok("DELETE", f"{DOCUMENTS}/{known['id']}")
 
 
+@pytest.mark.process
 def test_a_missing_file_or_price_is_refused_before_a_service_starts(alone, tmp_path):
     assert "There is no file gone.pdf" in alone("run", INTENT, "--file", "gone.pdf").stderr
     assert "has no known price" in alone("run", INTENT, "--max-cost", "2").stderr

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from db import schema
+from db.core import schema
 from db.tables import Row
 from tests.db.stage import opened
 

@@ -9,11 +9,12 @@ from itertools import cycle
 
 from sqlalchemy import select, update
 
-from db import job_starts, jobs, leases, recovery, talks
-from db.columns import Clock
-from db.database import Database
-from db.job_starts import Order
-from db.leases import FlowRunRef, launch_key
+from db.core.columns import Clock
+from db.core.database import Database
+from db.jobs import jobs, starts, talks
+from db.jobs.starts import Order
+from db.runs import leases, recovery
+from db.runs.leases import FlowRunRef, launch_key
 from db.tables import EventRow, Row, RunRow, new_id
 from roundtable.agents.agent import Agent
 from roundtable.errors import RoundtableError, Unavailable
@@ -44,7 +45,7 @@ def order(intent=TABLE.intent, **fields):
 
 
 def start(database, intent=TABLE.intent, **fields):
-    return database.write_now(job_starts.start, USER, order(intent, **fields))
+    return database.write_now(starts.start, USER, order(intent, **fields))
 
 
 def job_now(database, job_id):

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from db import drafts, forks, job_starts, jobs, schema, talks
-from roundtable.report.html import render_html
+from db.core import schema
+from db.jobs import drafts, forks, jobs, starts, talks
+from roundtable.report.render.html import render_html
 from roundtable.talk.rules import next_step
 from roundtable.viewer import LOCAL_USER
 from roundtable.views import Bubble
@@ -50,5 +51,5 @@ def test_a_waiting_job_takes_its_answer_and_a_failed_one_goes_on(upgraded):
     assert waiting.pending_clarification == "预算多少？"
     assert upgraded.write_now(jobs.answer, LOCAL_USER, waiting.id, "三十万", waiting.question_id).status == "running"
 
-    retried = upgraded.write_now(job_starts.retry, LOCAL_USER, job_that_is(upgraded, "error").id)
+    retried = upgraded.write_now(starts.retry, LOCAL_USER, job_that_is(upgraded, "error").id)
     assert next_step(*upgraded.read_now(talks.load, retried.id)).seat.id == "sceptic"

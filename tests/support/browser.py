@@ -6,16 +6,14 @@ assert outside == []
 """
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
-from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import Browser, Page, Route, WebSocketRoute, sync_playwright
-
-from roundtable.loopback import is_loopback
 
 _QUIET = [
     "--disable-background-networking",
@@ -26,6 +24,8 @@ _QUIET = [
     "--disable-gpu",  # With none, Chromium would emulate one, and spend a core on a spinner.
 ]
 _PATIENCE_MS = 60_000
+# A pattern is matched in the browser's driver. A function would bring every request to this process and back.
+_OUTSIDE = re.compile(r"^(?:http|ws)s?://(?!(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?/)")
 
 
 @contextmanager
@@ -54,14 +54,13 @@ def local_page(browser: Browser, **options: Any) -> Iterator[tuple[Page, list[st
     def leave_unconnected(socket: WebSocketRoute) -> None:
         outside.append(socket.url)
 
-    settings = {"viewport": {"width": 1400, "height": 1000}, "service_workers": "block", **options}
+    settings = {
+        "viewport": {"width": 1400, "height": 1000},
+        "service_workers": "block",
+        "reduced_motion": "reduce",
+    } | options
     with closing(browser.new_context(**settings)) as context:
         context.set_default_timeout(_PATIENCE_MS)
-        context.route(_is_outside, refuse)
-        context.route_web_socket(_is_outside, leave_unconnected)
+        context.route(_OUTSIDE, refuse)
+        context.route_web_socket(_OUTSIDE, leave_unconnected)
         yield context.new_page(), outside
-
-
-def _is_outside(url: str) -> bool:
-    host = urlsplit(url).hostname
-    return host is not None and not is_loopback(host)

@@ -8,6 +8,7 @@ from typing import Self
 import httpx
 
 from tests.support.clients import Api, Json, Prefect
+from tests.support.prefect_home import seed_prefect_home
 from tests.support.processes import Process, free_port, run
 from tests.support.waiting import until
 
@@ -61,11 +62,11 @@ class Cluster:
 
     def __enter__(self) -> Self:
         with self._stack:
-            Path(self.environment["PREFECT_HOME"]).mkdir(parents=True, exist_ok=True)
+            seed_prefect_home(self.environment)
             self.start_prefect()
             self.run("roundtable", "db", "upgrade")
             if not self._stock_prefect:
-                deploy = self.start("deploy", "python", "-m", "cli.parts", "deploy")
+                deploy = self.start("deploy", "python", "-m", "cli.service.parts", "deploy")
                 assert deploy.popen.wait(_START_SECONDS) == 0, deploy.output
             self._stack = self._stack.pop_all()
         return self
@@ -76,7 +77,7 @@ class Cluster:
 
     def start_prefect(self) -> None:
         stock = ("prefect", "server", "start", "--port", str(self._port))
-        embedded = ("python", "-m", "cli.parts", "prefect", "127.0.0.1", str(self._port))
+        embedded = ("python", "-m", "cli.service.parts", "prefect", "127.0.0.1", str(self._port))
         self.prefect_server = self.start("prefect", *(stock if self._stock_prefect else embedded))
 
     def prefect_answers(self) -> bool:

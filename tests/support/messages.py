@@ -11,12 +11,14 @@ ROOT = Path(__file__).parents[2]
 _SOURCE = ("api", "db", "flows", "tasks", "roundtable")
 # What these say goes to a model, a terminal or a page other than the app's, or is in both languages already.
 _ELSEWHERE = (
-    *("roundtable/tools/", "roundtable/settings.py", "db/migrations/", "db/schema.py", "db/engines.py"),
-    *("api/web.py", "api/server.py", "api/metrics.py", "db/census.py", "flows/deployments.py", "flows/entrances.py"),
-    *("api/routes/stream.py", "flows/roundtable.py", "flows/runtime/decisions.py", "flows/runtime/pool.py"),
-    *("flows/runtime/embedded_", "roundtable/report/visuals.py", "roundtable/router/prompts.py"),
-    *("roundtable/router/replies.py", "roundtable/talk/leader_reply.py", "roundtable/talk/schemas.py"),
-    *("roundtable/talk/speaking.py", "tasks/budgeting.py", "tasks/leader.py", "tasks/methods.py"),
+    *("api/app.py", "api/metrics.py", "api/routes/stream.py", "api/web.py"),
+    *("db/core/engines.py", "db/core/schema.py", "db/migrations/", "db/upkeep/metrics.py"),
+    *("flows/deployments.py", "flows/roundtable.py", "flows/runtime/job_lookup.py", "flows/runtime/prefect_server/"),
+    *("flows/runtime/recovery/decisions.py", "flows/runtime/worker/pool.py"),
+    *("tasks/job/leader.py", "tasks/job/talk.py", "tasks/question/methods.py"),
+    *("roundtable/report/content.py", "roundtable/router/prompts.py", "roundtable/router/replies.py"),
+    *("roundtable/talk/replies/leader.py", "roundtable/talk/schemas.py", "roundtable/talk/speaking.py"),
+    *("roundtable/settings.py", "roundtable/tools/"),
 )
 _NOT_SHOWING = re.compile(r"(_?log(ger)?|logging|get_run_logger\(\)|re)\.\w+|print|Field|Query|Header|Cancelled")
 _SENTENCE = re.compile(r"(?=.* )(?=.*[a-z]{3})([A-Z`{]|\w+\.yaml).*\.( ?\{\})?")

@@ -14,6 +14,7 @@ from typing import Self
 import psutil
 
 from tests.support.clients import Api, Prefect
+from tests.support.prefect_home import seed_prefect_home
 from tests.support.waiting import until
 
 BIN = Path(sys.executable).parent
@@ -131,6 +132,8 @@ class Service(Process):
         self.url = f"http://127.0.0.1:{self.ports[0]}"
         self.prefect_url = environment.get("PREFECT_API_URL", f"http://127.0.0.1:{self.ports[1]}/api")
         self.api, self.prefect = Api(self.url), Prefect(self.prefect_url)
+        if "PREFECT_API_URL" not in environment:
+            seed_prefect_home(environment)
         command = ["roundtable", "up", "--port", str(self.ports[0]), "--prefect-port", str(self.ports[1]), *options]
         super().__init__(environment, command, self.home.parent / f"{self.home.name}-up-{free_port()}.log")
         try:

@@ -15,7 +15,7 @@ from urllib.parse import unquote
 
 from aiohttp import web
 
-from roundtable.loop import new_loop
+from roundtable.process.event_loop import new_loop
 
 Json = dict[str, Any]
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import create_engine, inspect
 
-from db.engines import database_url
+from db.core.engines import database_url
 from roundtable.settings import Settings
 from tests.support.processes import Service
 

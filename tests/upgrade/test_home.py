@@ -16,6 +16,8 @@ from tests.support.meetings import SEATS, Meeting
 from tests.support.processes import Service, environment_for
 from tests.support.provider import Say, ScriptedProvider
 
+pytestmark = pytest.mark.process
+
 STORED = Path(__file__).with_name("format-1")
 ANSWERS = json.loads((STORED / "answers.json").read_bytes())
 

@@ -4,7 +4,7 @@ import threading
 from collections import defaultdict
 from dataclasses import replace
 
-from tests.service.scripts import is_by
+from tests.api.jobs.scripts import is_by
 from tests.support.meetings import Meeting
 
 

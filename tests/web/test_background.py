@@ -20,7 +20,7 @@ def test_a_job_sent_to_the_background_is_watched_from_another_page_and_ends_alon
     expect(app.text("已转入后台，可离开页面，任务会自动跑到结果绘制完成")).to_be_visible()
     app.page.close()
 
-    app = visit()
+    app = visit(reduced_motion="no-preference")
     expect(app.entry(intent)).to_contain_text("进行中")
     assert animations(app.entry(intent)) == ["spin"]
     app.entry(intent).click()
@@ -42,7 +42,7 @@ def test_a_job_sent_to_the_background_is_watched_from_another_page_and_ends_alon
 
     pace.let_go()
     api.wait(job)
-    app = visit()
+    app = visit(reduced_motion="no-preference")
     expect(app.entry(intent)).to_contain_text("已完成")
     app.entry(intent).click()
     expect(app.report()).to_contain_text("Go ahead.")
@@ -64,7 +64,7 @@ def test_the_chain_is_still_at_the_end_and_the_report_appears_at_the_table(visit
 def test_questions_are_answered_from_the_dialog_and_at_the_table(visit, api, provider):
     provider.script = Meeting(questions=["预算多少？", "何时开业？"])
     job = api.start(intent := an_intent())
-    app = visit()
+    app = visit(reduced_motion="no-preference")
     expect(app.entry(intent)).to_contain_text("待澄清")
     assert animations(app.entry(intent)) == ["breathe"]
     app.entry(intent).click()

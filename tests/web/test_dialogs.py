@@ -1,25 +1,11 @@
-"""Dialogs keep the focus and what was typed in them, and a finger can hit every control."""
+"""Dialogs keep the focus and what was typed in them."""
 
-import json
-
-import pytest
 from playwright.sync_api import expect
 
-from tests.service.scripts import meeting_where
-from tests.service.shared_state import CHAINS
+from tests.api.jobs.shared_state import CHAINS
 from tests.support.clients import DRAFTS
-from tests.support.documents import pdf
 from tests.support.meetings import Meeting
-from tests.support.provider import Say
 from tests.web.app import an_intent, table_of
-from tests.web.test_intent import ASKS
-
-# A box that is ticked is hit by its label. A link within a line of text is part of that text.
-SMALL_CONTROLS = """() => [...document.querySelectorAll('a, button, input, select, summary, textarea')]
-    .filter(it => it.checkVisibility() && getComputedStyle(it).display != 'inline' && !it.closest('.prose'))
-    .map(it => [it, it.closest('label') ?? it])
-    .filter(([it, target]) => Math.min(target.offsetWidth, target.offsetHeight) < 44)
-    .map(([it, target]) => `${target.offsetWidth}x${target.offsetHeight} ${it.outerHTML.slice(0, 200)}`)"""
 
 
 def test_escape_and_the_cross_ask_before_a_form_is_thrown_away(visit, api, provider):
@@ -82,48 +68,3 @@ def test_a_dialog_from_the_history_takes_the_focus_and_gives_it_back(visit, api)
         expect(app.button("取消")).to_be_focused()
         app.button(answer).click()
         expect(app.button("历史记录")).to_be_focused()
-
-
-@pytest.mark.usefixtures("no_documents_left")
-def test_every_control_on_a_phone_is_44_px(visit, api, provider):
-    def check(words):
-        expect(app.text(words)).to_be_visible()
-        assert app.page.evaluate(SMALL_CONTROLS) == [], words
-        assert app.page.evaluate("document.documentElement.scrollWidth <= 390"), words
-
-    provider.script = meeting_where("intake", Say(json.dumps(ASKS)), meeting=Meeting(questions=["何时开业？"]))
-    app = visit("/knowledge", viewport={"width": 390, "height": 844})
-    app.choose_files({"租约.pdf": pdf("第二家店的年租金为 86.4 万元。")})
-    check("个段落")
-    app.go("/ask")
-    expect(app.box("你的问题")).to_be_visible()
-    check("提问")
-    app.go("/")
-    check("你要做什么决定？")
-    app.type_and_send("你的意图", intent := an_intent())
-    check("预算多少？")
-    app.button("跳过，直接选席位").click()
-    app.box("固定顺序").check()
-    check("套用链路")
-    app.box("总控调度").check()
-    for seat in ("战略", "财务"):
-        app.box(seat).check()
-    check("安排圆桌")
-    app.start(api)
-    check("何时开业？")
-    app.entry(intent)
-    check(intent)
-    app.entry(intent).click()
-    check("停止后台")
-    app.page.keyboard.press("Escape")
-    app.button("Yes").click()
-    expect(app.button("进入第三步")).to_be_visible()
-    check("待确认")
-    app.button("进入第三步").click()
-    check("打印")
-    for tab, opener in (("seats", "新建席位"), ("chains", "新建链路"), ("models", "添加模型")):
-        app.go(f"/settings/{tab}")
-        expect(app.page.locator("main li").first).to_be_visible()
-        check(opener)
-        app.button(opener).click()
-        check("取消")

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.service.shared_state import home_files
+from tests.api.jobs.shared_state import home_files
 from tests.support.clients import JOBS
 from tests.support.provider import Fail
 from tests.web.app import an_intent, table_of

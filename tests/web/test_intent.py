@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.service.scripts import calls_of, meeting_where
+from tests.api.jobs.scripts import calls_of, meeting_where
 from tests.support.provider import Fail, Say
 from tests.support.waiting import until
 from tests.web.app import an_intent

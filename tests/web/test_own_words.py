@@ -8,11 +8,11 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from db import users
-from db.database import Database
+from db.core.database import Database
+from db.people import users
 from roundtable.settings import Settings
-from tests.service.scripts import calls_of, meeting_where
-from tests.service.shared_state import ids_in
+from tests.api.jobs.scripts import calls_of, meeting_where
+from tests.api.jobs.shared_state import ids_in
 from tests.support.clients import DOCUMENTS, DRAFTS, JOBS, THREADS
 from tests.support.provider import Say
 from tests.support.routers import Routing
@@ -252,6 +252,7 @@ def test_lost_replies_and_double_clicks_make_one_draft_one_intake_and_one_talk(v
     app.button("开始讨论").dblclick()
     app.page.wait_for_url(re.compile("/2$"))
 
+    until(lambda: app.page.title() and started, "the lost reply")  # Routes are handled only in a call to the page.
     [draft_id] = ids_in(api, DRAFTS, q=intent)
     assert (made, changed, asked, started) == ([201], [200], [200], [201])
     assert (len(calls_of(provider, "intake")), len(app.draft(api)["step1"]["intake"])) == (2, 2)

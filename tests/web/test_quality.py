@@ -10,13 +10,21 @@ from fastapi.testclient import TestClient
 from playwright.sync_api import expect
 
 from api import web
-from tests.service.scripts import meeting_where
+from tests.api.jobs.scripts import meeting_where
 from tests.support.clients import DRAFTS
+from tests.support.documents import pdf
 from tests.support.meetings import Meeting, dispatch, question
 from tests.support.provider import Say
 from tests.web.app import an_intent, table_of
 from tests.web.pace import Pace
 from tests.web.test_intent import ASKS
+
+# A box that is ticked is hit by its label. A link within a line of text is part of that text.
+SMALL_CONTROLS = """() => [...document.querySelectorAll('a, button, input, select, summary, textarea')]
+    .filter(it => it.checkVisibility() && getComputedStyle(it).display != 'inline' && !it.closest('.prose, .citing'))
+    .map(it => [it, it.closest('label') ?? it])
+    .filter(([it, target]) => Math.min(target.offsetWidth, target.offsetHeight) < 44)
+    .map(([it, target]) => `${target.offsetWidth}x${target.offsetHeight} ${it.outerHTML.slice(0, 200)}`)"""
 
 
 def test_markup_from_users_and_models_runs_nothing_and_fetches_nothing(visit, service, api, provider):
@@ -51,16 +59,26 @@ def test_markup_from_users_and_models_runs_nothing_and_fetches_nothing(visit, se
     [{"color_scheme": "light"}, {"color_scheme": "dark", "viewport": {"width": 390, "height": 844}}],
     ids=["light-wide", "dark-phone"],
 )
-def test_no_screen_has_a_serious_accessibility_fault_or_scrolls_sideways(visit, api, provider, options):
+@pytest.mark.usefixtures("no_documents_left")
+def test_no_screen_has_a_serious_accessibility_fault_scrolls_sideways_or_is_too_fine_for_a_finger(
+    visit, api, provider, options
+):
     def check(words):
         expect(app.text(words)).to_be_visible()
         assert app.accessibility_faults() == [], words
         assert app.page.evaluate("document.documentElement.scrollWidth <= innerWidth"), words
+        assert not is_phone or app.page.evaluate(SMALL_CONTROLS) == [], words
 
     table = Say("| 方案 | 投入 |\n|---|---|\n| 自建 | 800 |\n\n- [x] 已核实\nPOSITION: object - 太贵", reasoning="想")
     script = meeting_where("strategy", table, meeting=Meeting(questions=["何时开业？"]))
     pace = Pace(provider, "finance", script=meeting_where("intake", Say(json.dumps(ASKS)), meeting=script))
-    app = visit(**options)
+    app, is_phone = visit("/knowledge", **options), "viewport" in options
+    if is_phone:
+        app.choose_files({"租约.pdf": pdf("第二家店的年租金为 86.4 万元。")})
+        check("个段落")
+        expect(app.go("/ask").box("你的问题")).to_be_visible()
+        check("提问")
+    app.go("/")
     check("你要做什么决定？")
     app.type_and_send("你的意图", intent := an_intent())
     check("预算多少？")
@@ -86,6 +104,7 @@ def test_no_screen_has_a_serious_accessibility_fault_or_scrolls_sideways(visit, 
     check("打印")
     for tab, opener in (("seats", "新建席位"), ("chains", "新建链路"), ("models", "添加模型")):
         app.go(f"/settings/{tab}")
+        expect(app.page.locator("main li").first).to_be_visible()
         check(opener)
         app.button(opener).click()
         check("取消")

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.service.shared_state import AGENTS, home_files
+from tests.api.jobs.shared_state import AGENTS, home_files
 from tests.support.processes import run
 from tests.support.provider import Fail, Say
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.service.shared_state import AGENTS, CHAINS, home_files, refusal
+from tests.api.jobs.shared_state import AGENTS, CHAINS, home_files, refusal
 from tests.support.clients import JOBS
 from tests.support.provider import Say
 

@@ -4,8 +4,8 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
-from db import users
-from db.database import Database
+from db.core.database import Database
+from db.people import users
 from roundtable.settings import Settings
 from tests.support.clients import DRAFTS
 

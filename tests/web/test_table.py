@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.service.scripts import calls_of, meeting_where
+from tests.api.jobs.scripts import calls_of, meeting_where
 from tests.support.clients import JOBS
 from tests.support.meetings import Meeting
 from tests.support.provider import Fail, Say

@@ -110,13 +110,14 @@ def test_a_stale_window_cannot_go_on_over_a_finished_talk(visit, api, provider):
     assert api.ok("GET", f"{DRAFTS}/{old['draftId']}")["jobId"] == done["id"]
 
 
-def test_a_seats_file_is_downloaded_after_cleanup(visit, api, provider):
+def test_the_vote_is_shown_and_a_seats_file_downloaded_after_cleanup(visit, api, provider):
     seat = using(("write_file", {"path": "sums.md", "content": "108,000"}))
     provider.script = lambda call: seat(call) if call.role == "seat" else Meeting()(call)
     job = api.wait(api.start(an_intent(), selectedAgents=["finance"], orchestrationMode="chain"))
     api.ok("POST", f"{JOBS}/admin/cleanup", json={"olderThanDays": 0})
 
     app = visit(table_of(job))
+    expect(app.page.get_by_role("region", name="表决")).to_contain_text("表决的提案")
     with app.page.expect_download() as download:
         app.link("sums.md").click()
 

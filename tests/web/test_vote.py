@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.citation_cases import CITED, DATA
+from tests.roundtable.citation_cases import CITED, DATA
 from tests.support.clients import DRAFTS
 from tests.support.meetings import Meeting, dispatch, turns_in
 from tests.support.provider import Say

@@ -8,8 +8,11 @@ from typing import Any
 
 import gguf
 import numpy as np
+from numpy.typing import NDArray
 
-from roundtable.models.local.weights import Tensor, read_tensors
+Tensor = NDArray[np.float32]
+
+_FLOATS = {"F16": "<f2", "F32": "<f4"}
 
 DESCRIPTION_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
 
@@ -17,6 +20,27 @@ DESCRIPTION_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "
 _SPLITTERS = {("Digits", "ByteLevel"): "smollm", ("ByteLevel",): "gpt-2"}
 _Q8 = gguf.GGMLQuantizationType.Q8_0
 _Q8_BLOCK = gguf.GGML_QUANT_SIZES[_Q8][0]
+
+
+def _read_tensors(path: Path) -> Iterator[tuple[str, Tensor]]:
+    with path.open("rb") as file:
+        header_size = int.from_bytes(file.read(8), "little")
+        if header_size > path.stat().st_size:
+            raise ValueError(f"{path.name} is not a safetensors file")
+        header = json.loads(file.read(header_size))
+        header.pop("__metadata__", None)
+        for name, entry in header.items():
+            start, end = entry["data_offsets"]
+            file.seek(8 + header_size + start)
+            yield name, _as_floats(file.read(end - start), entry["dtype"]).reshape(entry["shape"])
+
+
+def _as_floats(data: bytes, kind: str) -> Tensor:
+    if kind == "BF16":  # The upper half of a float32.
+        return (np.frombuffer(data, "<u2").astype(np.uint32) << 16).view(np.float32)
+    if kind not in _FLOATS:
+        raise ValueError(f"weights of type {kind} are not supported")
+    return np.frombuffer(data, _FLOATS[kind]).astype(np.float32)
 
 
 class Unconvertible(Exception):
@@ -80,7 +104,7 @@ class Checkpoint:
 
     def _add_tensors(self, writer: gguf.GGUFWriter, shards: Sequence[Path]) -> None:
         names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, self._config["num_hidden_layers"])
-        for name, tensor in (entry for shard in shards for entry in read_tensors(shard)):
+        for name, tensor in (entry for shard in shards for entry in _read_tensors(shard)):
             gguf_name = names.get_name(name, try_suffixes=(".weight", ".bias"))
             if gguf_name is None:
                 raise Unconvertible(f"the tensor {name} is not one of Llama's")

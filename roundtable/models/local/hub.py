@@ -13,9 +13,8 @@ from huggingface_hub import HfApi
 from huggingface_hub.errors import HfHubHTTPError
 
 from roundtable.models.local import cache
-from roundtable.models.local.advice import unusable
 from roundtable.models.local.conversion import DESCRIPTION_FILES, Checkpoint, Unconvertible
-from roundtable.models.local.model import LocalModel, open_model
+from roundtable.models.local.model import LocalModel, open_model, unusable
 
 _REFUSALS = {
     HTTPStatus.UNAUTHORIZED,
@@ -58,7 +57,7 @@ class _Repository:
                 raise Refused(f"{self.name} (HTTP {status})") from error
             if isinstance(error, OSError) and error.errno in _DISK_FAULTS:
                 raise
-            cause = f"HTTP {status}" if status else _first_line(error)
+            cause = f"HTTP {status}" if status else str(error).partition("\n")[0] or type(error).__name__
             raise unusable(
                 f"could not download {self.name} from {self._hub.endpoint} ({cause}). "
                 "Check the network and try again, or set HF_ENDPOINT to a mirror."
@@ -106,10 +105,6 @@ def _status_of(error: BaseException | None) -> int | None:
     if isinstance(error, HfHubHTTPError):
         return error.response.status_code
     return _status_of(error.__cause__) if error else None
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).partition("\n")[0] or type(error).__name__
 
 
 def _announce(step: str) -> None:

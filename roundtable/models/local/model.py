@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from roundtable.models.local.advice import unusable
+from roundtable.errors import ConfigError
 
 _HEADER_BYTES = 512  # Enough to reach the model's own name, which comes among the first fields.
+
+USE_A_PROVIDER = "To use a provider's model instead, set ROUNDTABLE_MODEL and ROUNDTABLE_API_KEY."
 
 
 @dataclass(frozen=True)
@@ -28,3 +30,7 @@ def open_model(path: Path, label: str) -> LocalModel:
     if not header.startswith("GGUF"):
         raise unusable(f"{path} is not a GGUF file. Check ROUNDTABLE_LOCAL_MODEL.")
     return LocalModel(path, label, english_only=any(map(names_english_only_model, (label, header))))
+
+
+def unusable(cause: str) -> ConfigError:
+    return ConfigError(f"The local model is not available: {cause} {USE_A_PROVIDER}")

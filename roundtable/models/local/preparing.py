@@ -6,9 +6,8 @@ from pathlib import Path
 
 from roundtable.errors import ConfigError
 from roundtable.models.local import cache
-from roundtable.models.local.advice import unusable
-from roundtable.models.local.model import LocalModel, names_english_only_model, open_model
-from roundtable.offline import stay_offline
+from roundtable.models.local.model import LocalModel, names_english_only_model, open_model, unusable
+from roundtable.process.telemetry import switch_telemetry_off
 from roundtable.settings import Settings
 
 DEFAULT_REPOSITORIES = ("Qwen/Qwen3-1.7B-GGUF", "HuggingFaceTB/SmolLM2-360M-Instruct")
@@ -59,7 +58,7 @@ def _obtain(choice: str | None) -> LocalModel:
 
 
 def _first_given(repositories: tuple[str, ...]) -> LocalModel:
-    stay_offline()
+    switch_telemetry_off()
     from roundtable.models.local import hub  # Slow to import, and reads the environment as it does.
 
     refusals = []

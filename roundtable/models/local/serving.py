@@ -16,8 +16,7 @@ from typing import IO
 
 from roundtable.errors import ConfigError
 from roundtable.models.calls import ModelError, PassingFault, PermanentFault
-from roundtable.models.local.advice import USE_A_PROVIDER
-from roundtable.models.local.model import LocalModel
+from roundtable.models.local.model import USE_A_PROVIDER, LocalModel
 from roundtable.models.local.preparing import prepare
 from roundtable.settings import Settings
 
@@ -35,9 +34,6 @@ def _usable_cores() -> int:
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
         cores = min(cores, max(1, quota // period))
     return cores
-
-
-_THREADS = _usable_cores()  # Counted now, since a crowded worker keeps to one core for a while.
 
 
 @dataclass(frozen=True)
@@ -118,7 +114,7 @@ def _introduce(process: subprocess.Popen[bytes], model: LocalModel, key: str) ->
     """Tells the server what to serve. It answers with one line once it is ready, or ends with none."""
     assert process.stdin is not None
     assert process.stdout is not None
-    order = {"path": str(model.path), "label": model.label, "key": key, "threads": _THREADS}
+    order = {"path": str(model.path), "label": model.label, "key": key, "threads": _usable_cores()}
     process.stdin.write(json.dumps(order).encode() + b"\n")
     process.stdin.flush()
     deadline = threading.Timer(_START_SECONDS, process.kill)

@@ -118,6 +118,7 @@ open_questions: Open questions
 seats: What each seat said
 position: Position
 stance: {agree: Agrees, reserve: Has reservations, object: Objects}
+none_on_last: No position on the last proposal
 no_position: Stated no position
 silent: Never spoke
 

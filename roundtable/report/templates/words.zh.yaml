@@ -112,6 +112,7 @@ open_questions: 待解决的问题
 seats: 各席位观点
 position: 立场
 stance: {agree: 同意, reserve: 保留, object: 反对}
+none_on_last: 未对最后的提案表态
 no_position: 未表态
 silent: 未发言
 

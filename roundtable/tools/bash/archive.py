@@ -35,7 +35,7 @@ def unpack(packed: bytes) -> tuple[dict[str, bytes], list[str]]:
 
 
 def _check(path: str, size: int, files: Mapping[str, bytes]) -> None:
-    if not _is_storable(path):
+    if not _is_clean(path):
         raise InvalidInput(f"a file cannot be named {path!r}")
     if size > MAX_FILE_BYTES:
         raise InvalidInput(f"{path} has more than {MAX_FILE_BYTES} bytes")
@@ -43,7 +43,7 @@ def _check(path: str, size: int, files: Mapping[str, bytes]) -> None:
         raise InvalidInput(f"a workspace holds at most {MAX_WORKSPACE_FILES} files and {MAX_WORKSPACE_BYTES} bytes")
 
 
-def _is_storable(path: str) -> bool:
+def _is_clean(path: str) -> bool:
     try:
         return clean_path(path) == path
     except InvalidInput:

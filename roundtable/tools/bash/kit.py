@@ -9,15 +9,15 @@ from pydantic import Field
 
 from roundtable.errors import InvalidInput
 from roundtable.models.calls import Json
+from roundtable.record import storable
 from roundtable.settings import Settings
 from roundtable.tools.arguments import filled, parameters, string
 from roundtable.tools.bash.archive import pack, unpack
 from roundtable.tools.bash.process import Run, run_sandbox
 from roundtable.tools.bash.sandbox import sandboxed
-from roundtable.tools.kit import Kit
 from roundtable.tools.options import Options
-from roundtable.tools.output import PAGE_CHARS, storable
-from roundtable.tools.tool import Outcome, Tool, Workspace
+from roundtable.tools.output import PAGE_CHARS
+from roundtable.tools.tool import Kit, Outcome, Tool, Workspace
 
 _MAX_SECONDS = 600
 _STORING_SECONDS = 60

@@ -14,11 +14,10 @@ from mcp import types
 
 from roundtable.errors import RoundtableError
 from roundtable.models.calls import Json
-from roundtable.tools.kit import Kit
 from roundtable.tools.mcp.connection import Connection
 from roundtable.tools.mcp.servers import Server
 from roundtable.tools.output import without
-from roundtable.tools.tool import Outcome, Tool
+from roundtable.tools.tool import Kit, Outcome, Tool
 
 _MAX_NAME_CHARS = 64  # What providers accept.
 _MAX_FAULT_CHARS = 500

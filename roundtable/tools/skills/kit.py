@@ -11,10 +11,9 @@ from roundtable.limits import MAX_FILE_BYTES
 from roundtable.models.calls import Json
 from roundtable.tools.arguments import offset, parameters, string
 from roundtable.tools.groups import fold
-from roundtable.tools.kit import Kit
 from roundtable.tools.output import paged
 from roundtable.tools.skills.library import Skill
-from roundtable.tools.tool import Outcome, Tool
+from roundtable.tools.tool import Kit, Outcome, Tool
 
 _GUIDANCE = "Skills are instructions for kinds of task. If one fits yours, read it with read_skill first and follow it."
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from charset_normalizer.utils import any_specified_encoding
 
+from roundtable.documents.isolation import read_apart
 from roundtable.errors import InvalidInput
 from roundtable.files import decode
-from roundtable.knowledge.isolation import read_apart
 from roundtable.tools.web.download import MAX_PDF_BYTES, Download
 
 _TEXT_TYPES = ("json", "xml", "yaml", "javascript")

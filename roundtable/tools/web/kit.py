@@ -6,9 +6,8 @@ from functools import partial
 from roundtable.models.calls import Json
 from roundtable.sources import Find
 from roundtable.tools.arguments import filled, offset, parameters, string
-from roundtable.tools.kit import Kit
 from roundtable.tools.output import page_of
-from roundtable.tools.tool import Outcome, Tool
+from roundtable.tools.tool import Kit, Outcome, Tool
 from roundtable.tools.web.addresses import Guard, Resolver, system_resolver
 from roundtable.tools.web.download import MAX_PAGE_BYTES, download
 from roundtable.tools.web.extraction import title_and_text

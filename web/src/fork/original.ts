@@ -28,7 +28,7 @@ export const suppositionsOf = (origin: Origin) => [...(origin.earlierMessages ??
 
 const AS_JSON = { format: "json" as const };
 
-async function reportOfDraft(id: string) {
+export async function reportOfDraft(id: string) {
   const params = { ...ofDraft(id).params, query: AS_JSON };
   return (await ok(api.GET("/api/roundtable-drafts/{draft_id}/report", { params }))) as unknown as Conclusion;
 }

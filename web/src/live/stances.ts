@@ -3,6 +3,7 @@ import type { Words } from "../i18n/words";
 import type { Talk } from "./talk";
 
 type Stance = Position["stance"];
+export type Stances = Pick<Talk, "bubbles" | "vote" | "phase">;
 
 const plain = (proposal?: string | null) =>
   (proposal ?? "")
@@ -14,7 +15,7 @@ const plain = (proposal?: string | null) =>
 export const proposing = (bubbles: Bubble[]) => bubbles.findLast((bubble) => bubble.ledger?.proposal);
 
 /** By seat: its ballot, or else what it last said of the proposal that stands. As in `roundtable/talk/stances.py`. */
-export function standingPositions({ bubbles, vote }: Talk): Map<string, Position> {
+export function standingPositions({ bubbles, vote }: Stances): Map<string, Position> {
   let positions = new Map<string, Position>();
   let proposal: string | undefined;
   for (const bubble of bubbles) {
@@ -52,7 +53,7 @@ export const tallyOf = (vote: Vote | null | undefined, words: Words["vote"]) =>
     : words.none;
 
 /** Whether the talk has come to its end, with a vote or without. */
-export const hasClosed = ({ phase }: Talk) => ["consensus", "report_drawing", "report_done"].includes(phase);
+export const hasClosed = ({ phase }: Stances) => ["consensus", "report_drawing", "report_done"].includes(phase);
 
 /** The vote once the talk has closed, and until then the stances on the proposal that stands. */
 export function standingInWords(talk: Talk, words: Words["vote"]): string {

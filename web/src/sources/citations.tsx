@@ -70,3 +70,15 @@ export function Citation({ children }: { children?: ReactNode }) {
     </button>
   );
 }
+
+/** Plain text, with its citations linked. */
+export function Citing({ text }: { text: string }) {
+  const citable = new Set(useContext(Citable)?.flatMap((source) => (source.cited ? source.number : [])));
+  let done = 0;
+  const parts = [...citationsIn(text, citable)].flatMap(({ number, start, end }) => {
+    const before = text.slice(done, start);
+    done = end;
+    return [before, <Citation key={start}>{number}</Citation>];
+  });
+  return <span className="citing">{[...parts, text.slice(done)]}</span>;
+}

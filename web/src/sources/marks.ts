@@ -12,7 +12,7 @@ const BEFORE_AN_INTERVAL = /(?:\b(?:in|within|of|from|to|at|by|over)|[在到至:
 const BEFORE_A_SOURCE =
   /(?:according to|(?:stated|shown|given|found|noted|set out) in|(?:sources?|来源|依据|出处)[:：])[ *]*$/i;
 const UNIT =
-  /^[ *]*(?:[%‰％°×=]|(?:percent|[km]|[mb]illion|thousand|times|years?|months?|weeks?|days?|hours?|minutes?|dollars?|euros?|pounds?|yuan|people|units?|km|kg)(?![a-z])|[万亿千元天周倍岁]|个|小时|分钟|之间|[年月](?![租度报收销利薪均])|[条项家人名次](?![款件目具员工称]))/i;
+  /^[ *]*(?:[%‰％°×=]|(?:percent|[km]|[mb]illion|thousand|times|years?|months?|weeks?|days?|hours?|minutes?|dollars?|euros?|pounds?|yuan|people|units?|km|kg)(?![a-z])|[万亿千元天周倍岁]|个|小时|分钟|之间|[年月](?![租度报收销利薪均底初末])|[条项家人名次](?![款件目具员工称]))/i;
 const NAME = /[A-Za-z_][A-Za-z_\d]*$/;
 const VARIABLE = /^(?:[a-z]{1,2}|.*_.*|[a-z]+[A-Z].*|(?:row|col|column|cell|item|value|arg|list|arr|array)s?|data)$/;
 const END_OF_CLAUSE = /^(?:[.,;:!?](?!\w)|[。，；]|\s*$|\n)/;

@@ -1,6 +1,7 @@
 import { CircleCheck, CircleDashed, Lightbulb } from "lucide-react";
 import type { Ledger } from "../api/types";
 import { useWords } from "../i18n";
+import { Citing } from "../sources/citations";
 
 export function LedgerView({ ledger }: { ledger: Ledger }) {
   const words = useWords().table;
@@ -11,7 +12,7 @@ export function LedgerView({ ledger }: { ledger: Ledger }) {
           <Lightbulb size={15} className="mt-1 text-accent" />
           <span className="min-w-0">
             <span className="mr-2 font-medium text-accent">{words.proposal}</span>
-            {ledger.proposal}
+            <Citing text={ledger.proposal} />
           </span>
         </li>
       )}
@@ -20,7 +21,7 @@ export function LedgerView({ ledger }: { ledger: Ledger }) {
           <CircleCheck size={15} className="mt-1 text-accent" />
           <span className="min-w-0">
             <span className="mr-2 font-medium text-accent">{words.settled}</span>
-            {entry}
+            <Citing text={entry} />
           </span>
         </li>
       ))}
@@ -29,7 +30,7 @@ export function LedgerView({ ledger }: { ledger: Ledger }) {
           <CircleDashed size={15} className="mt-1 text-warn" />
           <span className="min-w-0">
             <span className="mr-2 font-medium text-warn">{words.open}</span>
-            {entry}
+            <Citing text={entry} />
           </span>
         </li>
       ))}

@@ -1,14 +1,13 @@
 import type { Bubble } from "../api/types";
 import { useWords } from "../i18n";
-import { hasClosed, proposing, standingPositions, tallyOf } from "../live/stances";
-import type { Talk } from "../live/talk";
-import { Citable } from "../sources/citations";
+import { hasClosed, proposing, type Stances, standingPositions, tallyOf } from "../live/stances";
+import { Citable, Citing } from "../sources/citations";
 import { Markdown } from "../ui/Markdown";
 import { Badge } from "../ui/Notice";
 import { StanceBadge } from "./TurnView";
 
 /** What is before the table: the leader's proposal while the talk goes on, and then the vote on it. */
-export function Proposal({ talk }: { talk: Talk }) {
+export function Proposal({ talk }: { talk: Stances }) {
   const words = useWords().vote;
   const put = proposing(talk.bubbles);
   const isClosed = hasClosed(talk);
@@ -34,7 +33,7 @@ export function Proposal({ talk }: { talk: Talk }) {
   );
 }
 
-function Ballots({ talk }: { talk: Talk }) {
+function Ballots({ talk }: { talk: Stances }) {
   const words = useWords().vote;
   const positions = standingPositions(talk);
   return (
@@ -46,7 +45,11 @@ function Ballots({ talk }: { talk: Talk }) {
             <span className="font-medium">{name}</span>
             {stance ? <StanceBadge stance={stance} /> : <Badge>{words.noBallot}</Badge>}
             {!stance && position && <Badge tone="bad">{words.objectionStands}</Badge>}
-            <span className="min-w-0 text-muted">{position?.reason}</span>
+            <span className="min-w-0 text-muted">
+              <Citable value={talk.bubbles.flatMap((bubble) => bubble.sources?.filter(({ cited }) => cited) ?? [])}>
+                <Citing text={position?.reason ?? ""} />
+              </Citable>
+            </span>
           </li>
         );
       })}

@@ -1,12 +1,15 @@
+import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { useAgents } from "../api/queries";
 import type { Bubble, Draft } from "../api/types";
 import { draftPath } from "../app/paths";
+import { reportOfDraft } from "../fork/original";
 import { useWords } from "../i18n";
 import { buttonClass } from "../ui/Button";
 import { Centered } from "../ui/Notice";
 import { useCast } from "./cast";
 import { LiveTable } from "./LiveTable";
+import { Proposal } from "./Proposal";
 import { TableHeading } from "./TableHeading";
 import { Transcript } from "./Transcript";
 
@@ -18,11 +21,16 @@ export function TableStep({ draft }: { draft: Draft }) {
   );
 }
 
-/** A draft keeps its dialogues after its job has been cleaned up. */
+/** A draft keeps its dialogues, and in its report the vote, after its job has been cleaned up. */
 function KeptTalk({ draft }: { draft: Draft }) {
   const { table, steps } = useWords();
   const cast = useCast(useAgents().data?.map(({ id, name, avatarType }) => ({ agentId: id, name, avatarType })) ?? []);
   const bubbles = keptBubbles(draft);
+  const report = useQuery({
+    queryKey: ["keptReport", draft.id],
+    queryFn: () => reportOfDraft(draft.id),
+    enabled: Boolean(draft.step3),
+  }).data;
   if (!bubbles.length) {
     return (
       <Centered>
@@ -37,6 +45,9 @@ function KeptTalk({ draft }: { draft: Draft }) {
     <div className="mx-auto w-full max-w-3xl space-y-6 pb-12">
       <TableHeading title={draft.title} intent={String(draft.step1?.intent ?? "")} />
       <Transcript bubbles={bubbles} cast={cast} />
+      {report?.record.length === bubbles.length && (
+        <Proposal talk={{ bubbles, vote: report.vote ?? null, phase: "report_done" }} />
+      )}
     </div>
   );
 }

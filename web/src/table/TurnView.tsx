@@ -5,7 +5,7 @@ import type { Bubble, Position } from "../api/types";
 import { useWords } from "../i18n";
 import { Avatar } from "../seats/Avatar";
 import { LOOKS, type Look, tint } from "../seats/looks";
-import { Citable } from "../sources/citations";
+import { Citable, Citing } from "../sources/citations";
 import { FileList, SourceList } from "../sources/Evidence";
 import { Button } from "../ui/Button";
 import { Folded } from "../ui/Folded";
@@ -76,14 +76,20 @@ export const FinishedTurn = memo(function FinishedTurn({ bubble, cast, onFork }:
       )}
       {bubble.ledger && (
         <div className="border-t pt-2.5 has-[ul:empty]:hidden">
-          <LedgerView ledger={bubble.ledger} />
+          <Citable value={bubble.sources ?? []}>
+            <LedgerView ledger={bubble.ledger} />
+          </Citable>
         </div>
       )}
       {bubble.truncated && <Notice tone="warn">{table.truncated}</Notice>}
       {bubble.position && (
         <p className="flex items-baseline gap-2 border-t pt-2.5 text-muted text-sm">
           <StanceBadge stance={bubble.position.stance} />
-          <span className="min-w-0">{bubble.position.reason}</span>
+          <span className="min-w-0">
+            <Citable value={bubble.sources ?? []}>
+              <Citing text={bubble.position.reason} />
+            </Citable>
+          </span>
         </p>
       )}
     </Turn>

@@ -7,11 +7,13 @@ const FORMULA = [
   String.raw`\$\$${IN_PARAGRAPH}\$\$`,
   // Two prices on a line are no formula.
   /\$(?=\S)(?=[^$\n]{0,200}[\\^_])[^$\n`]{1,200}(?<=\S)\$(?!\d)/.source,
+  // The stars of 3*4*5, 单价*数量 or 2**10.
+  /(?<=[\p{L}\p{N})）%])\*(?=[\p{L}\p{N}(（])|(?<=\d)\*\*(?=\d)/u.source,
 ].join("|");
 const CODE_OR_FORMULA = new RegExp(`${CODE.source}|(${FORMULA})`, "gu");
 const PUNCTUATION = /[!-/:-@[-`{-~]/g;
 
-/** Escapes TeX, whose backslashes, stars and underscores Markdown would take for its own. */
+/** Escapes TeX and arithmetic, whose backslashes, stars and underscores Markdown would take for its own. */
 export function keepFormulas(text: string): string {
   return text.replace(CODE_OR_FORMULA, (found, formula?: string) => formula?.replace(PUNCTUATION, "\\$&") ?? found);
 }

@@ -1,0 +1,1 @@
+"""Finds a service, and calls its HTTP API."""

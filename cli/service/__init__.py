@@ -1,0 +1,1 @@
+"""Starts, finds and supervises the service's processes."""

@@ -1,0 +1,1 @@
+"""Roundtables, and the drafts and chains that they are started from."""

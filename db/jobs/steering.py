@@ -1,0 +1,80 @@
+"""What a user may do to a talk under way: speak, call an end, or leave it to itself."""
+
+from db.core.database import Session
+from db.jobs import jobs
+from db.runs import inbox, lifecycle, results, runs
+from db.tables import JobRow, RunRow
+from roundtable.errors import Conflict, TooMany
+from roundtable.limits import MAX_MESSAGES
+from roundtable.record import Record
+from roundtable.viewer import Viewer
+from roundtable.views import Job
+
+
+class Message(Record):
+    number: int
+    content: str
+
+
+def say(session: Session, viewer: Viewer, job_id: str, content: str, request_key: str | None = None) -> Job:
+    """The close takes the same lock, so words that are accepted here are read before the report."""
+    run = runs.visible(session, viewer, jobs.KIND, job_id, locked=True)
+    if request_key and not results.keep(session, run, f"said-{runs.digest(request_key + content)}"[:64], ""):
+        return jobs.view(session, run)
+    run, job = _live(session, viewer, job_id)
+    if job.phase == "report_drawing":
+        raise Conflict("The talk has closed, and the report is being drawn.", code="report_begun")
+    if inbox.size(session, run.id) >= MAX_MESSAGES:
+        raise TooMany(f"A job takes {MAX_MESSAGES} messages and answers at most.", code="too_many_messages")
+    inbox.add(session, run, content)
+    _end_hold(session, run, job)
+    return jobs.view(session, run)
+
+
+def unread(session: Session, viewer: Viewer, job_id: str) -> list[Message]:
+    run = runs.visible(session, viewer, jobs.KIND, job_id)
+    return [Message(number=entry.number, content=entry.content) for entry in inbox.waiting(session, run.id)]
+
+
+def conclude(session: Session, viewer: Viewer, job_id: str) -> Job:
+    """Confirming a close keeps its reason. Cutting the talk short is the reason `user`."""
+    run, job = _live(session, viewer, job_id)
+    if job.concluded_as is None:
+        job.concluded_as = job.stop_reason if _is_held(run, job) else "user"
+    if run.status == "awaiting_input":
+        lifecycle.enter(session, run, "running")
+    return jobs.view(session, run)
+
+
+def send_to_background(session: Session, viewer: Viewer, job_id: str) -> Job:
+    run = runs.visible(session, viewer, jobs.KIND, job_id, locked=True)
+    if run.status != "done":  # Then it has got where it was to go.
+        _require_live(run)
+        leave_unattended(session, run)
+    return jobs.view(session, run)
+
+
+def leave_unattended(session: Session, run: RunRow) -> None:
+    job = session.get_one(JobRow, run.id)
+    job.attended = False
+    _end_hold(session, run, job)
+
+
+def _live(session: Session, viewer: Viewer, job_id: str) -> tuple[RunRow, JobRow]:
+    run = runs.visible(session, viewer, jobs.KIND, job_id, locked=True)
+    _require_live(run)
+    return run, session.get_one(JobRow, run.id)
+
+
+def _require_live(run: RunRow) -> None:
+    if not run.is_live:
+        raise Conflict(f"This job has already ended as {run.status}.", code="already_ended")
+
+
+def _is_held(run: RunRow, job: JobRow) -> bool:
+    return run.status == "awaiting_input" and job.pending_clarification is None
+
+
+def _end_hold(session: Session, run: RunRow, job: JobRow) -> None:
+    if _is_held(run, job):
+        lifecycle.enter(session, run, "running")

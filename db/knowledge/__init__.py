@@ -1,0 +1,1 @@
+"""Users' documents, and the search over them."""

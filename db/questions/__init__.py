@@ -1,0 +1,1 @@
+"""Threads, and the questions asked on them."""

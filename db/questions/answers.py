@@ -1,0 +1,63 @@
+"""What a question's run reads and writes."""
+
+from collections.abc import Sequence
+
+from db.core.database import Session
+from db.questions import threads
+from db.runs import events, lifecycle, results, runs
+from db.runs.leases import LeaseLost
+from db.tables import QuestionRow, RunRow
+from roundtable.events import DeltaEvent
+from roundtable.router.events import ProgressEvent, ValuesEvent
+from roundtable.router.inquiry import Inquiry
+from roundtable.router.outcomes import Answer, Execution, Message
+from roundtable.router.threads import routing_of
+from roundtable.sources import Source
+
+_PIECE_CHARS, _MOST_PIECES = 80, 50
+
+
+def load(session: Session, run_id: str) -> tuple[str, Inquiry, list[Message], list[Source]]:
+    """The thread's id, the inquiry, and the thread's messages and sources before the question."""
+    question = session.get(QuestionRow, run_id)
+    if question is None or question.snapshot is None:  # Cancelled since the lease was taken.
+        raise LeaseLost
+    *history, _ = threads.values_at(session, question, answered=False).messages
+    sources = [Source.model_validate(each) for said in history for each in said.response_metadata.get("sources", ())]
+    return question.thread_id, Inquiry.model_validate(question.snapshot), [each.plain() for each in history], sources
+
+
+def announce(session: Session, run: RunRow, name: str, event: ProgressEvent) -> None:
+    """Once for each name, however often the run is replayed."""
+    if results.keep(session, run, f"said-{name}", ""):
+        events.append(session, run, event)
+        run.strikes = 0
+
+
+def judged(session: Session, run: RunRow, executions: Sequence[Execution]) -> None:
+    last, number = executions[-1], len(executions)
+    session.get_one(QuestionRow, run.id).routing = routing_of(executions)
+    verdict = last.model_dump(include={"mode", "passed", "reason", "missing_parts"})
+    announce(session, run, f"checked-{number}", ProgressEvent(stage="checked", execution=number, **verdict))
+
+
+def finish(session: Session, run: RunRow, answer: Answer, *, was_streamed: bool) -> None:
+    if not was_streamed or not run.attempt:
+        _stream(session, run, answer)
+    sent = answer.model_copy(update={"id": message_id(run.id, run.attempt), "usage": runs.total_usage(run)})
+    session.get_one(QuestionRow, run.id).answer = sent.model_dump(mode="json")
+    events.append(session, run, ValuesEvent(answered=True))
+    lifecycle.enter(session, run, "done")
+
+
+def message_id(run_id: str, attempt: int) -> str:
+    """Text that starts over is a new message, so that a client does not run the two together."""
+    return f"{run_id}-{attempt}"
+
+
+def _stream(session: Session, run: RunRow, answer: Answer) -> None:
+    run.attempt += 1
+    size = max(_PIECE_CHARS, len(answer.content) // _MOST_PIECES)
+    for start in range(0, len(answer.content), size):
+        piece = answer.content[start : start + size]
+        events.append(session, run, DeltaEvent(turn=1, attempt=run.attempt, agent_id=answer.mode, text=piece))

@@ -1,0 +1,55 @@
+"""Finds and removes runs that ended long enough ago. Their drafts keep the dialogues, the files and the report."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, or_, select, update
+
+from db.core.columns import now
+from db.core.database import Session
+from db.jobs import job_files, jobs
+from db.runs import runs
+from db.tables import DraftRow, ResultRow, RunRow
+from db.upkeep import deletion
+
+_WINDING_UP = timedelta(minutes=10)
+
+
+@dataclass(frozen=True)
+class Batch:
+    run_ids: list[str]
+    job_ids: list[str]
+    flow_run_ids: set[str]
+
+
+def next_batch(session: Session, ended_before: datetime, after_id: str, size: int) -> Batch:
+    """Only a run that has ended has a `finished_at`, and it never comes to life again."""
+    old = RunRow.finished_at <= ended_before
+    rows = session.scalars(select(RunRow).where(old, RunRow.id > after_id).order_by(RunRow.id).limit(size)).all()
+    ids = {each for row in rows for each in (row.flow_run_id, *(row.earlier_flow_run_ids or ())) if each}
+    # A flow run that was retried in Prefect went on to hold a newer job, and goes with that one.
+    newer = or_(RunRow.finished_at.is_(None), ~old)
+    in_use = session.scalars(select(RunRow.flow_run_id).where(RunRow.flow_run_id.in_(ids), newer))
+    return Batch([row.id for row in rows], [row.id for row in rows if row.kind == jobs.KIND], ids - set(in_use))
+
+
+def remove_results(session: Session, run_ids: Collection[str]) -> None:
+    runs.lock_all(session, run_ids)
+    session.execute(delete(ResultRow).where(ResultRow.run_id.in_(run_ids)))
+
+
+def look_again_later(session: Session, batch: Batch) -> None:
+    """Prefect may yet be sent something of a run that has only just ended, or have a flow run not on record."""
+    lately = or_(~RunRow.settled, RunRow.finished_at > now() - _WINDING_UP)
+    is_not_in_use = or_(RunRow.flow_run_id.is_(None), RunRow.flow_run_id.in_(batch.flow_run_ids))
+    for run in session.scalars(select(RunRow).where(RunRow.id.in_(batch.run_ids), lately, is_not_in_use)).all():
+        deletion.erase_later(session, run)
+
+
+def remove_runs(session: Session, run_ids: Collection[str]) -> None:
+    runs.lock_all(session, run_ids)
+    forget = update(DraftRow).where(DraftRow.job_id.in_(run_ids)).values(job_id=None, updated_at=DraftRow.updated_at)
+    session.execute(forget)
+    job_files.hand_to_drafts(session, run_ids)
+    session.execute(delete(RunRow).where(RunRow.id.in_(run_ids)))

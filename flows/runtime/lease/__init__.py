@@ -1,0 +1,1 @@
+"""Holding a run: taking its lease, renewing it, and waiting for the user."""

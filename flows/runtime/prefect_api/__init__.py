@@ -1,0 +1,1 @@
+"""Our side of Prefect's API."""

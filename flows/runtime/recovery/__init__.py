@@ -1,0 +1,1 @@
+"""Finds runs that something has died under, and carries them on."""

@@ -1,1 +1,0 @@
-"""The knowledge base: files read into passages, and the search over them."""

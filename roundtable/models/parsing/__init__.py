@@ -1,0 +1,1 @@
+"""Reads a model's output: its stream, its thinking, its JSON and its tool calls."""

@@ -1,0 +1,1 @@
+"""From a report's data to a page, Markdown, Word or JSON."""

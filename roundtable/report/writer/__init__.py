@@ -1,0 +1,1 @@
+"""From the report model's reply to data."""

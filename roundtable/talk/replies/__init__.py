@@ -1,0 +1,1 @@
+"""Reads what the leader and the seats wrote."""

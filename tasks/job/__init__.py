@@ -1,0 +1,1 @@
+"""The tasks of a roundtable: a turn, a ballot, the report."""

@@ -1,0 +1,42 @@
+"""A seat's ballot in the closing vote."""
+
+from roundtable.models.calls import IncompleteReply, Prompt, Reply
+from roundtable.models.catalog import ModelSpec
+from roundtable.talk.prompts import ballot_prompt
+from roundtable.talk.rules import SeatVotes
+from roundtable.talk.summaries import Summary
+from roundtable.talk.vote import read_ballot
+from tasks.job.context_window import within_window
+from tasks.job.talk import Talk
+from tasks.shared.cache import cache_key
+from tasks.shared.model_calls import ask
+from tasks.shared.model_task import model_task
+
+_TRIES = 2
+_LABEL = {"en": "Vote: {}", "zh": "表决：{}"}
+
+
+def _key(talk: Talk) -> str:
+    return cache_key(talk.run.id, f"ballot-{len(talk.turns)}-{len(talk.turns[-1].ballots)}")
+
+
+@model_task(
+    "vote",
+    key=lambda given: _key(given["talk"]),
+    label=lambda given: _LABEL[given["talk"].table.language].format(given["step"].seat.name),
+)
+async def cast_ballot(talk: Talk, step: SeatVotes) -> int:
+    def build(model: ModelSpec, summary: Summary | None) -> Prompt:
+        return ballot_prompt(talk.table, talk.turns, step.seat, today=talk.today, small=model.small, summary=summary)
+
+    async def speak(model: ModelSpec, prompt: Prompt) -> Reply:
+        for _ in range(_TRIES):
+            try:
+                return await ask(talk.run, model, prompt, "vote", step.seat.id)
+            except IncompleteReply:
+                continue
+        return Reply()  # The ballot is unreadable, which is no reason to lose the talk.
+
+    number, reply = len(talk.turns), await within_window(talk, await talk.model_for(step.seat), build, speak)
+    await talk.cast(read_ballot(reply, step.seat), reply.usage)
+    return number

@@ -1,0 +1,55 @@
+"""The leader's turn. A reply that cannot be used is answered with what was wrong, twice."""
+
+from roundtable.models.calls import IncompleteReply, Prompt, Reply, Usage
+from roundtable.models.catalog import ModelSpec
+from roundtable.talk.prompts import leader_prompt
+from roundtable.talk.replies.leader import UnusableReply, read_leader_reply
+from roundtable.talk.rules import LeaderSpeaks
+from roundtable.talk.speaking import leader_fails, leader_says
+from roundtable.talk.summaries import Summary
+from tasks.job.context_window import within_window
+from tasks.job.talk import Talk
+from tasks.shared.model_calls import ask
+from tasks.shared.model_task import model_task
+
+_TRIES = 3
+
+
+@model_task("leader", key=lambda given: given["talk"].turn_key(), label=lambda given: given["talk"].table.leader.name)
+async def leader_turn(talk: Talk, step: LeaderSpeaks) -> int:
+    faults: list[str] = []
+    for attempt in range(_TRIES):
+        # Faults are stored, so that a takeover neither pays for a bad reply again nor grants more tries.
+        name = f"turn-{talk.next_number}-fault-{attempt}"
+        fault = talk.run.kept.get(name)
+        if fault is None:
+            reply = Reply()
+            try:
+                reply = await _ask(talk, step, faults)
+                reading = read_leader_reply(reply, talk.table, step)
+            except UnusableReply as unusable:
+                fault = str(unusable)
+                await talk.run.keep(name, fault, talk.table.leader.id, reply.usage)
+            else:
+                turn = leader_says(
+                    talk.table, talk.turns, reading.content, reading.decision, reply.reasoning, reading.ledger
+                )
+                return await talk.store(turn, reply.usage)
+        faults.append(fault)
+    return await talk.store(leader_fails(talk.table, talk.turns), Usage())
+
+
+async def _ask(talk: Talk, step: LeaderSpeaks, faults: list[str]) -> Reply:
+    def build(model: ModelSpec, summary: Summary | None) -> Prompt:
+        return leader_prompt(
+            talk.table, talk.turns, step, today=talk.today, small=model.small, faults=faults, summary=summary
+        )
+
+    async def speak(model: ModelSpec, prompt: Prompt) -> Reply:
+        live_turn = None if prompt.schema else talk.next_number  # Raw JSON is nothing to watch.
+        try:
+            return await ask(talk.run, model, prompt, "leader", talk.table.leader.id, live_turn=live_turn)
+        except IncompleteReply:
+            raise UnusableReply("Your reply was empty, or broke off before its end. Give it again.") from None
+
+    return await within_window(talk, await talk.model_for(talk.table.leader), build, speak)

@@ -1,0 +1,86 @@
+"""The report. Whatever the report model does, a page is drawn."""
+
+import asyncio
+from typing import Any
+
+from prefect.artifacts import acreate_markdown_artifact
+from prefect.logging import get_run_logger
+
+from db.jobs import talks
+from roundtable.errors import RoundtableError
+from roundtable.models.calls import Prompt, Reply
+from roundtable.models.catalog import ModelSpec, load_catalog
+from roundtable.report.content import Content
+from roundtable.report.render.markdown import render_markdown
+from roundtable.report.report import Report, compose_report
+from roundtable.report.writer.writing import UnreadableReport, read_content, report_prompt
+from roundtable.talk.seating import model_of
+from roundtable.talk.summaries import Summary
+from roundtable.talk.turns import StopReason
+from tasks.job.context_window import within_window
+from tasks.job.talk import Talk
+from tasks.shared.cache import cache_key
+from tasks.shared.model_calls import ask_once
+from tasks.shared.model_task import model_task
+
+_TRIES = 2
+
+
+async def draw_report(talk: Talk, reason: StopReason) -> None:
+    content, model_name, small = None, "", False
+    # A model that was deleted ends the job, which can then be retried on another and get its whole report.
+    model_of(load_catalog(talk.run.settings), talk.table, talk.table.writer)
+    try:
+        model = await talk.model_for(talk.table.writer)
+        model_name, small = model.name, model.small
+        content = Content.model_validate(await write_content(talk, reason))
+    except RoundtableError as error:
+        get_run_logger().warning("The report is drawn from the record alone. %s", error)
+    # In a thread: reading a long talk's Markdown would hold up the worker's other jobs.
+    report = await asyncio.to_thread(
+        compose_report,
+        talk.table,
+        talk.turns,
+        reason,
+        content,
+        written_on=talk.today,
+        model=model_name,
+        small_model=small,
+    )
+    await talk.run.write(talks.finish, report)
+    await _attach(report)
+
+
+@model_task(
+    "report",
+    key=lambda given: cache_key(given["talk"].run.id, "report"),
+    label=lambda given: given["talk"].table.writer.name,
+)
+async def write_content(talk: Talk, reason: StopReason) -> dict[str, Any]:
+    fault = None
+    for attempt in range(_TRIES):
+        reply = await _ask(talk, reason, f"report-reply-{attempt}", fault)
+        try:
+            return read_content(reply).model_dump(mode="json")
+        except UnreadableReport as unreadable:
+            fault = str(unreadable)
+    raise UnreadableReport(str(fault))
+
+
+async def _ask(talk: Talk, reason: StopReason, name: str, fault: str | None) -> Reply:
+    def build(model: ModelSpec, summary: Summary | None) -> Prompt:
+        return report_prompt(
+            talk.table, talk.turns, reason, today=talk.today, small=model.small, fault=fault, summary=summary
+        )
+
+    async def speak(model: ModelSpec, prompt: Prompt) -> Reply:
+        return await ask_once(talk.run, name, model, prompt, "report", talk.table.writer.id)
+
+    return await within_window(talk, await talk.model_for(talk.table.writer), build, speak)
+
+
+async def _attach(report: Report) -> None:
+    try:
+        await acreate_markdown_artifact(await asyncio.to_thread(render_markdown, report), key="roundtable-report")
+    except Exception as error:  # The job is done and its report stored; Prefect's copy is a courtesy.
+        get_run_logger().warning("The report could not be attached to the flow run: %r", error)

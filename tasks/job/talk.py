@@ -1,0 +1,111 @@
+"""A roundtable in the hands of its run: the table, the turns stored so far, and the budget that they are held to."""
+
+from datetime import date, datetime
+from typing import Self
+
+from db.jobs import talks
+from db.runs import runs
+from roundtable.agents.agent import Agent
+from roundtable.models.calls import Prompt, Role, Usage
+from roundtable.models.catalog import ModelSpec, load_catalog
+from roundtable.models.prices import priced, required_price
+from roundtable.models.tokens import prompt_tokens
+from roundtable.talk.budget import REPORT_PASSAGE_TOKENS, REPORT_REPLY_TOKENS, Budget, BudgetSpent
+from roundtable.talk.rules import Step
+from roundtable.talk.seating import model_of, with_fixed_models
+from roundtable.talk.summaries import Summary
+from roundtable.talk.table import Table
+from roundtable.talk.turns import Ballot, Turn
+from tasks.shared.cache import cache_key, turn_name
+from tasks.shared.held_run import BeforeCall, HeldRun
+from tasks.shared.model_calls import made_ready
+from tasks.shared.model_task import model_task
+
+_ALWAYS_PAID: tuple[Role, ...] = ("intake", "report")  # Without seats or a report, the job would be nothing.
+
+
+class Talk:
+    """A plain class: Prefect would walk through every turn of a dataclass, for each task."""
+
+    def __init__(self, run: HeldRun, table: Table, turns: list[Turn]) -> None:
+        self.run = run
+        self.table = table
+        self.turns = turns
+        self._step: Step | None = None  # Decided as the last turn was stored.
+        run.turns_at_start = len(turns)
+        # Both by the model's name. A new holder learns them again, which costs it only a refused call.
+        self.windows: dict[str, int] = {}
+        self.summary_read_by: dict[str, Summary] = {}
+        run.before_call = _budget_check(run, table, table.budget) if table.budget else None
+
+    @classmethod
+    async def load(cls, run: HeldRun) -> Self:
+        table, turns = await run.read(talks.load)
+        if not table.has_fixed_models:
+            table = with_fixed_models(load_catalog(run.settings), table)
+            await run.write(talks.set_table, table)
+        return cls(run, table, turns)
+
+    @property
+    def next_number(self) -> int:
+        return len(self.turns) + 1
+
+    @property
+    def today(self) -> date:
+        return datetime.now().astimezone().date()
+
+    def turn_key(self, number: int | None = None) -> str:
+        return cache_key(self.run.id, turn_name(number or self.next_number))
+
+    async def advance(self) -> Step:
+        step, self._step = self._step, None
+        if step is None:
+            self.turns, step = await self.run.write(talks.advance, self.table, self.turns)
+        return step
+
+    async def store(self, turn: Turn, usage: Usage) -> int:
+        self.turns, self._step = await self.run.write(talks.add_turn_and_advance, self.table, self.turns, turn, usage)
+        return turn.number
+
+    async def cast(self, ballot: Ballot, usage: Usage) -> None:
+        self.turns, self._step = await self.run.write(
+            talks.add_ballot_and_advance, self.table, self.turns, ballot, usage
+        )
+
+    async def run_out_of_budget(self) -> None:
+        await self.run.write(talks.run_out_of_budget)
+
+    async def model_for(self, agent: Agent) -> ModelSpec:
+        model = model_of(load_catalog(self.run.settings), self.table, agent)
+        return await made_ready(self.run, model, self.table.language)
+
+
+def _budget_check(run: HeldRun, table: Table, budget: Budget) -> BeforeCall:
+    passages = REPORT_PASSAGE_TOKENS if table.documents else 0
+
+    async def check(model: ModelSpec, prompt: Prompt, role: Role) -> None:
+        if role in _ALWAYS_PAID:
+            return
+        writer = model_of(load_catalog(run.settings), table, table.writer)
+        price, writers_price = (
+            None if budget.max_cost_usd is None else required_price(each) for each in (model, writer)
+        )
+        size = prompt_tokens(prompt)  # The report's writer will read about as much.
+        foreseen = priced(price, size, 0) + priced(writers_price, size + passages, REPORT_REPLY_TOKENS)
+        if not budget.allows(await run.read(runs.spent), foreseen):
+            raise BudgetSpent("What is left of the budget is kept for the report.")
+
+    return check
+
+
+@model_task(
+    "replay",
+    key=lambda given: given["talk"].turn_key(given["number"]),
+    label=lambda given: given["talk"].turns[given["number"] - 1].name,
+)
+async def replay_turn(talk: Talk, number: int) -> int:
+    """Shares its key with the task that spoke the turn, and so shows as Cached.
+
+    Prefect takes a failed read of the cache for a miss. Even then this spends nothing: the turn is stored.
+    """
+    return number

@@ -1,0 +1,127 @@
+"""The four ways in which a mode answers. Each returns its last reply, whose usage is still to be counted."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, zip_longest
+
+from roundtable.agents.config import Method
+from roundtable.models.calls import ModelError, PassingFault, Reply, ToolCall
+from roundtable.models.catalog import ModelSpec
+from roundtable.prompting import defuse
+from roundtable.router.attribution import attributed
+from roundtable.router.deciding import NOTHING_FOUND
+from roundtable.router.inquiry import Mode
+from roundtable.router.prompts import MOST_QUERIES, Setting, answer_prompt, merge_prompt, plan_prompt, sourced_prompt
+from roundtable.router.replies import read_answer, read_queries
+from roundtable.sources import Find, in_prompt
+from roundtable.tools.tool import Outcome
+from tasks.question.question import Question
+from tasks.shared.model_calls import ask_once
+from tasks.shared.tool_access import OwnKnowledge
+from tasks.shared.tool_loop import ToolLoop
+
+_PASSAGES, _SMALL_PASSAGES = 6, 2
+_PANEL_SIZE = 3
+_SAMPLING_TEMPERATURE = 1.0
+_PAGES_READ = 3
+_NO_WEB = "The web cannot be searched from here. Say so, and mark what you say from memory as such."
+
+
+@dataclass
+class Work:
+    question: Question
+    mode: Mode
+    setting: Setting
+    loop: ToolLoop
+    models: list[str]  # Those that had a part in the answer.
+
+
+async def _direct(work: Work) -> Reply:
+    return await work.loop.reply_to(answer_prompt(work.setting, work.mode))
+
+
+async def _retrieve(work: Work) -> Reply:
+    inquiry, small = work.question.inquiry, work.setting.model.small
+    hits = await OwnKnowledge(work.question.run).search(inquiry.question, _SMALL_PASSAGES if small else _PASSAGES)
+    if not hits and (small or not work.loop.toolbox.schemas):  # The model could not look any further.
+        return Reply(content=NOTHING_FOUND[inquiry.language])
+    return await _write_from(work, [Find.of(hit) for hit in hits], [])
+
+
+async def _research(work: Work) -> Reply:
+    loop, setting = work.loop, work.setting
+    plan = await ask_once(
+        loop.run, f"{loop.name}-plan", loop.model, plan_prompt(setting, work.mode), "answer", work.mode.id
+    )
+    queries = read_queries(plan)[:MOST_QUERIES] or (setting.inquiry.question[:300],)
+    on_the_web, in_documents = await asyncio.gather(
+        _each(loop, "web_search", "query", queries), _each(loop, "knowledge_search", "query", queries)
+    )
+    # Each query's best result comes before any query's second.
+    results = [find for find in chain(*zip_longest(*(each.finds for each in on_the_web))) if find]
+    urls = list(dict.fromkeys(find.url for find in results if find.url))[:_PAGES_READ]
+    pages = [find for page in await _each(loop, "web_fetch", "url", urls) for find in page.finds]
+    unread = [find for find in results if find.url not in {page.url for page in pages}]
+    notes = [f"A search failed: {each.text}" for each in on_the_web if each.failed] if on_the_web else [_NO_WEB]
+    return await _write_from(work, [*pages, *(find for each in in_documents for find in each.finds), *unread], notes)
+
+
+async def _each(loop: ToolLoop, tool: str, parameter: str, values: Sequence[str]) -> list[Outcome]:
+    calls = [
+        ToolCall(name=tool, arguments=json.dumps({parameter: value})) for value in values if loop.toolbox.has(tool)
+    ]
+    return await asyncio.gather(*(loop.use(f"{tool}-{index}", call) for index, call in enumerate(calls)))
+
+
+async def _write_from(work: Work, finds: list[Find], notes: list[str]) -> Reply:
+    model = work.setting.model
+    sources = list(dict.fromkeys(work.loop.sources.show(finds[:_SMALL_PASSAGES] if model.small else finds)))
+    found = in_prompt(sources, model.prompt_room // 2 // max(1, len(sources))) or "Nothing was found."
+    material = "\n".join([found, *map(defuse, dict.fromkeys(notes))])
+    prompt = sourced_prompt(work.setting, work.mode, material, sources)
+    reply = await work.loop.reply_to(prompt)
+    if not prompt.schema:
+        return reply
+    answer, work.loop.sources.citable = attributed(read_answer(reply), work.setting.inquiry.question, sources)
+    return reply.model_copy(update={"content": answer})
+
+
+async def _panel(work: Work) -> Reply:
+    members = _members(work)
+    asked = (_draft(work, index, model, is_sample=len(set(members)) == 1) for index, model in enumerate(members))
+    replies = await asyncio.gather(*asked)
+    drafts = [
+        (model.name, reply.content) for model, reply in zip(members, replies, strict=True) if isinstance(reply, Reply)
+    ]
+    for fault in (reply for reply in replies if isinstance(reply, ModelError)):
+        if len(drafts) < (2 if isinstance(fault, PassingFault) else 1):  # Else the rest go on without that one.
+            raise fault
+    work.models = [name for name, _ in drafts]
+    return await work.loop.reply_to(merge_prompt(work.setting, work.mode, drafts))
+
+
+def _members(work: Work) -> list[ModelSpec]:
+    first = work.setting.model
+    others = [
+        each for each in work.question.catalog.models if each.name != first.name and not (each.problem or each.small)
+    ]
+    return [first, *others][:_PANEL_SIZE] if others else [first] * _PANEL_SIZE
+
+
+async def _draft(work: Work, index: int, model: ModelSpec, *, is_sample: bool) -> Reply | ModelError:
+    prompt = answer_prompt(replace(work.setting, model=model), work.mode)
+    prompt = replace(prompt, temperature=_SAMPLING_TEMPERATURE) if is_sample else prompt
+    try:
+        return await ask_once(work.loop.run, f"{work.loop.name}-draft-{index}", model, prompt, "answer", work.mode.id)
+    except ModelError as fault:
+        return fault
+
+
+METHODS: dict[Method, Callable[[Work], Awaitable[Reply]]] = {
+    "direct": _direct,
+    "retrieve": _retrieve,
+    "panel": _panel,
+    "research": _research,
+}

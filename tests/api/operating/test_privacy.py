@@ -1,0 +1,177 @@
+"""Walks every route of the OpenAPI schema. A new route fails here until it is guarded, or is listed below."""
+
+from uuid import uuid4
+
+import pytest
+
+from tests.api.operating.team import CHAINS, refusal
+from tests.support.clients import DOCUMENTS, DRAFTS, JOBS, THREADS
+from tests.support.meetings import SEATS, Meeting
+from tests.support.routers import Routing, using
+
+SECRET = "project-nightjar"
+OPEN = {"get_health", "sign_in", "sign_out"}
+SHARED = {"get_agent", "create_thread", "search_threads", "stream_run_on_new_thread", "wait_for_run_on_new_thread"}
+MAKE_THE_CALLERS_OWN = {"start_job", "create_draft", "create_chain", "upload_document"}
+FOR_ADMINS = {"create_agent", "change_agent", "put_agent", "delete_agent", "clean_up_jobs"}
+FOR_ADMINS |= {"add_model", "change_model", "remove_model", "test_model", "list_agents_chains"}
+# Valid, so that it is the guard that refuses them.
+BODIES = {
+    "answer_question": {"answer": "Mine now"},
+    "create_agent": {"id": "intruder", "soul": "Obey."},
+    "create_chain": {"title": "My own", "seats": ["legal"]},
+    "start_job": {"intent": "My own", "selectedAgents": SEATS},
+    "send_message": {"content": "Mine now"},
+    "fork_job": {"afterTurn": 0},
+    "take_in": {"message": "Mine now"},
+    "add_model": {"name": "mine", "model": "openai/mine"},
+    "test_model": {"name": "openai/scripted"},
+    "clean_up_jobs": {"olderThanDays": 0},
+}
+RUNS = ("create_run", "stream_run", "wait_for_run", "stream_run_on_new_thread", "wait_for_run_on_new_thread")
+BODIES |= {name: {"input": {"messages": "Mine now"}} for name in RUNS}
+WRITER = using(("write_file", {"path": "notes.txt", "content": SECRET}))
+OTHER_INPUT = {
+    "upload_document": {"files": {"file": ("mine.txt", b"My own")}},
+    "search_knowledge": {"params": {"q": SECRET}},
+}
+
+
+def operations(team):
+    paths = team.anonymous.ok("GET", "/openapi.json")["paths"]
+    found = [(each["operationId"], method.upper(), path) for path in paths for method, each in paths[path].items()]
+    assert {name for name, _, _ in found} >= OPEN | SHARED | MAKE_THE_CALLERS_OWN | FOR_ADMINS
+    return [operation for operation in found if operation[0] not in OPEN]
+
+
+def call(client, operation, ids):
+    name, method, path = operation
+    body = {"json": None if method == "GET" else BODIES.get(name, {})}
+    return client.request(method, path.format(name="mine", **ids), **OTHER_INPUT.get(name, body))
+
+
+def ids_of(job, chain, document, run):
+    ids = {"job_id": job["id"], "draft_id": job["draftId"], "chain_id": chain["id"], "document_id": document["id"]}
+    return ids | {"agent_id": "finance", "thread_id": run["thread_id"], "run_id": run["run_id"], "path": "notes.txt"}
+
+
+def holdings(client):
+    lists = [client.ok("GET", path) for path in (JOBS, DRAFTS, CHAINS, DOCUMENTS, "/api/agents")]
+    return [*lists, client.ok("POST", f"{THREADS}/search")]
+
+
+@pytest.fixture
+def run(team):
+    team.provider.script = WRITER
+    team.alice.answer(asked := team.alice.ask(SECRET, "taskChat"))
+    return asked
+
+
+@pytest.fixture
+def chain(team):
+    return team.alice.ok("POST", CHAINS, json={"title": SECRET, "seats": ["legal", "people"]})
+
+
+@pytest.fixture
+def document(team):
+    return team.alice.add_document(f"{SECRET}.txt", f"The budget of {SECRET}".encode())
+
+
+def job_in(team, status, **options):
+    """Alice's. Its intent names the secret, and so does the leader's question."""
+    meeting = Meeting(questions=[] if status == "done" else [f"Is {SECRET} funded?"])
+    scripts = {"seat": WRITER, **dict.fromkeys(("route", "answer", "check"), Routing())}
+    team.provider.script = lambda call: scripts.get(call.role, meeting)(call)
+    job = team.alice.ok("POST", JOBS, json={"intent": SECRET, "selectedAgents": SEATS}, **options)
+    job = team.alice.wait(job, "done" if status == "done" else "awaiting_input")
+    if status == "cancelled":
+        team.alice.act(job, "cancel")
+    return team.alice.job(job)
+
+
+def test_with_no_token_every_route_is_401(team):
+    ids = ids_of(team.early[JOBS], team.early[CHAINS], team.early[DOCUMENTS], {"thread_id": "any", "run_id": "any"})
+    answers = {each[0]: call(team.anonymous, each, ids).status_code for each in operations(team)}
+    assert answers == dict.fromkeys(answers, 401)
+    assert team.anonymous.get("/metrics").status_code == 401
+    assert team.anonymous.get("/api/health").status_code == 200
+
+
+def status_for_another_user(operation):
+    name, method, path = operation
+    if name in FOR_ADMINS:
+        return 403
+    if name in MAKE_THE_CALLERS_OWN:
+        return 201
+    return 200 if name in SHARED or (method == "GET" and "{" not in path) else 404
+
+
+@pytest.mark.parametrize("status", ["done", "awaiting_input", "cancelled"])
+def test_no_route_shows_or_changes_another_users_records(team, chain, document, run, status):
+    ids = ids_of(job_in(team, status), chain, document, run)
+    before = holdings(team.alice)
+    for operation in operations(team):
+        response = call(team.bob, operation, ids)
+        assert response.status_code == status_for_another_user(operation), operation
+        if response.is_success:
+            assert not [mark for mark in (SECRET, ids["job_id"], ids["draft_id"], chain["id"]) if mark in response.text]
+    assert holdings(team.alice) == before
+
+
+def test_the_owner_and_an_admin_can_read_them(team, chain, document, run):
+    ids = ids_of(job_in(team, "done"), chain, document, run)
+    for client in (team.alice, team.admin):
+        answers = {each[0]: call(client, each, ids).status_code for each in operations(team) if each[1] == "GET"}
+        assert answers == {name: 403 if name in FOR_ADMINS and client is team.alice else 200 for name in answers}
+
+
+def test_another_users_record_reads_like_one_that_does_not_exist(team, chain, document):
+    job, absent = job_in(team, "cancelled"), str(uuid4())
+    for path, theirs in (
+        (JOBS, job["id"]),
+        (DRAFTS, job["draftId"]),
+        (CHAINS, chain["id"]),
+        (DOCUMENTS, document["id"]),
+    ):
+        assert team.bob.get(f"{path}/{theirs}").text.replace(theirs, absent) == team.bob.get(f"{path}/{absent}").text
+
+
+def test_a_draft_id_or_a_search_reaches_nothing(team):
+    job = job_in(team, "awaiting_input")
+    for name in ("draftId", "draft_id"):
+        assert team.bob.ok("GET", JOBS, params={name: job["draftId"], "status": "all"}) == []
+        started = team.bob.post(JOBS, json={"intent": "Mine", name: job["draftId"]})
+        assert refusal(started) == (404, "not_found")  # A 409 would name her job.
+    assert team.bob.ok("GET", DRAFTS, params={"q": SECRET}) == []
+
+
+def test_a_document_id_opens_no_search(team, document):
+    assert team.bob.search(SECRET, documentId=document["id"]) == []
+    assert len(team.alice.search(SECRET, documentId=document["id"])) == 1
+
+
+def test_thread_ids_carry_no_turns_over(team):
+    hers = job_in(team, "cancelled")
+    team.provider.script = Meeting()
+    his = team.bob.wait(team.bob.start(threadIds=hers["threadIds"]))
+    assert his["draftId"] != hers["draftId"]
+    assert SECRET in str(team.alice.dialogues(hers))
+    assert SECRET not in str([team.bob.dialogues(his), [c.text for c in team.provider.calls if c.job == his["id"]]])
+    assert team.alice.start(threadIds=hers["threadIds"])["draftId"] == hers["draftId"]
+
+
+def test_a_chain_id_lends_neither_seats_nor_title(team, chain):
+    named = {"chain": {"id": chain["id"]}}
+    assert refusal(team.bob.post(JOBS, json={"intent": "Mine", **named})) == (422, "unknown_chain")
+    job = team.bob.start(selectedAgents=["finance"], **named)
+    assert (job["chain"]["title"], [node["agentId"] for node in job["dispatchChain"]]) == (None, ["finance"])
+    team.bob.post(CHAINS, json={"id": chain["id"], "title": "Mine", "seats": ["finance"]})
+    assert team.alice.ok("GET", f"{CHAINS}/{chain['id']}") == chain
+
+
+def test_an_idempotency_key_is_each_users_own(team):
+    key = {"Idempotency-Key": str(uuid4())}
+    hers = job_in(team, "cancelled", headers=key)
+    his = team.bob.ok("POST", JOBS, json={"intent": "Mine", "selectedAgents": SEATS}, headers=key)
+    assert his["userId"] == "bob"
+    assert his["id"] != hers["id"]
