@@ -1,10 +1,13 @@
 """What all tasks that call a model have in common: the cache, and the one layer of retries."""
 
-from collections.abc import Callable, Coroutine
-from typing import Any, ParamSpec, TypeVar
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, ParamSpec, TypeVar, cast
 
 from prefect import Task, task
 from prefect.client.schemas.objects import State, TaskRun
+from prefect.context import FlowRunContext
+from prefect.task_engine import run_task_async
+from prefect.utilities.callables import get_call_parameters
 
 from roundtable.models.calls import PassingFault
 
@@ -17,13 +20,13 @@ RETRY_DELAYS = [0.5, 2.0, 5.0, 10.0]
 
 def model_task(
     name: str, *, key: Callable[[Arguments], str], label: Callable[[Arguments], str]
-) -> Callable[[Callable[P, Coroutine[Any, Any, R]]], Task[P, Coroutine[Any, Any, R]]]:
+) -> Callable[[Callable[P, Coroutine[Any, Any, R]]], Callable[P, Awaitable[R]]]:
     """`key` gives the cache key and `label` the task run's name, each from the task's arguments."""
 
     def run_name(parameters: Arguments) -> str:
         return label(parameters)
 
-    return task(
+    declare = task(
         name=name,
         task_run_name=run_name,  # type: ignore[arg-type]
         cache_key_fn=lambda context, parameters: key(parameters),
@@ -35,6 +38,18 @@ def model_task(
         retry_jitter_factor=0.2,
         retry_condition_fn=_may_pass,
     )
+    return lambda body: _never_pending(declare(body))
+
+
+def _never_pending(declared: Task[P, Coroutine[Any, Any, R]]) -> Callable[P, Awaitable[R]]:
+    """Handed its run, a task reports no Pending state, which lasts an instant and is a third of its events."""
+
+    async def call(*args: P.args, **kwargs: P.kwargs) -> R:
+        task_run = await declared.create_local_run(flow_run_context=FlowRunContext.get())
+        parameters = get_call_parameters(declared.fn, args, kwargs)
+        return cast(R, await run_task_async(declared, task_run=task_run, parameters=parameters))
+
+    return call
 
 
 def _may_pass(task: Task[..., Any], task_run: TaskRun, state: State[Any]) -> bool:
