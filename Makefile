@@ -13,10 +13,14 @@ INTENT ?= We are a team of five with twelve months of cash. Should we build a mo
 override INTENT := $(value INTENT)
 export INTENT
 
-.PHONY: run up test test-unit test-slow check bench lock
+.PHONY: run run-3b up test test-unit test-slow check bench lock
 
 run: $(READY)
 	@$(BIN)/roundtable run -- "$$INTENT"
+
+# The full prompts on a real model. It downloads 6 GB once, and on two cores a talk takes a quarter of an hour.
+run-3b: $(READY)
+	@ROUNDTABLE_MODEL=local ROUNDTABLE_LOCAL_MODEL=HuggingFaceTB/SmolLM3-3B $(BIN)/roundtable run $(OPTIONS) -- "$$INTENT"
 
 up: $(READY) $(APP_IF_NODE)
 	@$(BIN)/roundtable up

@@ -15,6 +15,7 @@ from api.guards.host import HostGuard
 from api.guards.sign_in import SIGNED_IN, WhileSignedIn
 from api.routes import (
     agents,
+    assistants,
     chains,
     cleanup,
     drafts,
@@ -36,6 +37,7 @@ from api.service import Service, open_service
 from db.core import schema
 from db.core.database import Database
 from flows.runtime.prefect_api.connection import require_api_url
+from roundtable.process.logs import keep_logs_small
 from roundtable.settings import Settings
 
 
@@ -65,7 +67,7 @@ def create_app(settings: Settings) -> FastAPI:
         app.include_router(module.router, dependencies=[SIGNED_IN])
     for module in (knowledge, files, modes, models, metrics):
         app.include_router(module.router, dependencies=[SIGNED_IN])
-    for module in (threads, runs):
+    for module in (threads, runs, assistants):
         app.include_router(module.router, prefix="/api", dependencies=[SIGNED_IN])
         # Where DeerFlow's clients look for them.
         app.include_router(module.router, prefix="/api/langgraph", dependencies=[SIGNED_IN], include_in_schema=False)
@@ -80,5 +82,6 @@ def serve(settings: Settings, listener: socket.socket) -> None:
     with closing(Database(settings)) as database:
         database.read_now(schema.require_current)
     config = uvicorn.Config(create_app(settings), log_level="warning", timeout_graceful_shutdown=2)
+    keep_logs_small(settings)
     gc.freeze()
     uvicorn.Server(config).run(sockets=[listener])

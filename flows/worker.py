@@ -16,7 +16,7 @@ from flows.runtime.host import this_host
 from flows.runtime.worker.warm_worker import WarmWorker
 from roundtable.process.collector import collect_less_often
 from roundtable.process.event_loop import new_loop
-from roundtable.process.logs import set_up_logging
+from roundtable.process.logs import keep_logs_small, set_up_logging
 from roundtable.talk.budget import BudgetSpent
 
 # Prefect logs these as errors: a spent budget, and a cancel or a handover.
@@ -42,6 +42,7 @@ async def _work_until(stop: asyncio.Event, only: UUID | None) -> None:
     logging.getLogger("prefect.task_runs").addFilter(_calmer)
     gc.freeze()  # The collector need not walk through the imports ever again.
     async with this_host(wait_for_database=True) as host:
+        keep_logs_small(host.settings)
         worker = WarmWorker(host, flows, alone_command=[sys.executable, "-P", "-m", "flows.worker"])
         await (worker.serve_one(only, stop) if only else worker.serve(stop))
 

@@ -38,18 +38,30 @@ class _Section(BaseModel):
         return {key: value for key, value in entry.items() if value not in (None, "")}
 
 
-class Pricing(_Section):
+class _Rates(_Section):
     input_per_million: NonNegativeFloat
     output_per_million: NonNegativeFloat
     input_cache_hit_per_million: NonNegativeFloat | None = None
+
+
+class Tier(_Rates):
+    """The rates of a whole call whose prompt is longer than this."""
+
+    above_tokens: PositiveInt
+
+
+class Pricing(_Rates):
     currency: str = "USD"
+    tiers: tuple[Tier, ...] = ()
 
     def cost(self, prompt_tokens: int, completion_tokens: int, cached_tokens: int) -> float:
-        hit = self.input_cache_hit_per_million
+        reached = [tier for tier in self.tiers if prompt_tokens > tier.above_tokens]
+        rates: _Rates = max(reached, key=lambda tier: tier.above_tokens) if reached else self
+        hit = rates.input_cache_hit_per_million
         return (
-            (prompt_tokens - cached_tokens) * self.input_per_million
-            + cached_tokens * (self.input_per_million if hit is None else hit)
-            + completion_tokens * self.output_per_million
+            (prompt_tokens - cached_tokens) * rates.input_per_million
+            + cached_tokens * (rates.input_per_million if hit is None else hit)
+            + completion_tokens * rates.output_per_million
         ) / 1_000_000
 
 
@@ -66,9 +78,14 @@ class ModelEntry(_Section):
     api_version: str | None = None
     max_tokens: PositiveInt | None = Field(None, validation_alias=AliasChoices("max_tokens", "num_predict"))
     temperature: NonNegativeFloat | None = None
-    context_window: PositiveInt | None = None
+    context_window: PositiveInt | None = Field(None, validation_alias=AliasChoices("context_window", "num_ctx"))
     max_concurrent_calls: PositiveInt | None = None
     pricing: Pricing | None = None
+    think: bool | None = None
+    extra_body: dict[str, Any] | None = None
+    fallback: str | None = None
+    use_responses_api: bool = False
+    tool_calls: bool = True
     small: bool = False
     english_only: bool = False
     unset_variables: tuple[str, ...] = ()
@@ -125,6 +142,7 @@ class Config(_Section):
     embedding_model: EmbeddingModel | None = None
     strong_model: str | None = None
     tool_groups: tuple[ToolGroup, ...] | None = None  # None is no list, which is not an empty one.
+    tools: Any = None  # DeerFlow's, of which the search engine is taken.
 
 
 def load_config(settings: Settings) -> Config:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from roundtable.record import Record, left_out_if_empty
 from roundtable.talk.turns import Vote
-from roundtable.views import Bubble, Node, Phase, Status, Step3
+from roundtable.views import Bubble, ModelWait, Node, Phase, Status, Step3
 
 
 class StatusEvent(Record):
@@ -63,10 +63,11 @@ class DeltaEvent(Record):
 
 
 class WaitingEvent(Record):
-    """The next call waits for its model, which is at its limit of calls or has answered 429. Or it no longer does."""
+    """The next call waits for its model, which is at its limit of calls, busy, away or silent. Or it no longer does."""
 
     type: Literal["waiting"] = "waiting"
     waiting_for_model: bool
+    model_wait: ModelWait | None = None
 
 
 class DoneEvent(Record):

@@ -9,6 +9,8 @@ MAX_CYCLES = 8
 MAX_QUESTIONS = 5
 MAX_MESSAGES = 100
 HOLD_SECONDS = 600  # How long an attended job waits at the close.
+# The most of ROUNDTABLE_OUTAGE_SECONDS that they wait: someone is looking at the page, or a request is open.
+QUESTION_OUTAGE_SECONDS, QUICK_CALL_OUTAGE_SECONDS = 180, 20
 MAX_LIVE_JOBS_PER_USER = 200
 MAX_UPLOAD_BYTES = 50 * 1024 * 1024
 MAX_UNPACKED_BYTES = 200 * 1024 * 1024

@@ -7,14 +7,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from roundtable.models.calls import Prompt
-from roundtable.models.catalog import ModelSpec
 from roundtable.record import Record
-from roundtable.settings import Settings
 from roundtable.talk.intake import Round
 from roundtable.talk.table import Table
-
-_SECONDS = 45  # Less than the minute after which proxies drop a silent request.
 
 
 class IntakeCall(Record):
@@ -29,23 +24,6 @@ class ModelTestCall(Record):
     model: str
 
 
-class ModelTestResult(Record):
-    ok: bool
-    seconds: float
-    error: str | None = None
-    code: str | None = None
-
-
 QuickCall = IntakeCall | ModelTestCall
 
 QUICK_CALL: TypeAdapter[QuickCall] = TypeAdapter(Annotated[QuickCall, Field(discriminator="kind")])
-
-
-def trial_prompt(spec: ModelSpec) -> Prompt:
-    return Prompt(
-        [{"role": "user", "content": "Reply with the one word: ready"}], max_tokens=16 if spec.small else None
-    )
-
-
-def hurried(settings: Settings) -> Settings:
-    return settings.model_copy(update={"turn_timeout": min(settings.turn_timeout, _SECONDS)})

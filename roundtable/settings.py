@@ -22,6 +22,7 @@ class Settings(BaseSettings):
     work_pool: str = "roundtable"
     worker_jobs: int = Field(default=200, ge=1)
     turn_timeout: float = Field(default=600, gt=0)
+    outage_seconds: float = Field(default=1800, ge=0)
     pause_seconds: float = Field(default=300, ge=0)
     retention_days: int = Field(default=90, ge=0)
 
@@ -31,8 +32,19 @@ class Settings(BaseSettings):
         return path and path.expanduser().resolve()
 
     @property
-    def config_file(self) -> Path:
+    def own_config_file(self) -> Path:
         return self.config or self.home / "config.yaml"
+
+    @property
+    def config_file(self) -> Path:
+        return self.config or self.or_deerflows(self.own_config_file)
+
+    def or_deerflows(self, own: Path) -> Path:
+        """DeerFlow keeps its settings and skills in its project, which holds `.deer-flow` or `backend/.deer-flow`."""
+        if self.home.name != ".deer-flow" or own.exists():
+            return own
+        above = self.home.parents[: 2 if self.home.parent.name == "backend" else 1]
+        return next((folder / own.name for folder in above if (folder / own.name).exists()), own)
 
 
 def load_settings() -> Settings:

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from roundtable.agents.agent import AvatarType
-from roundtable.models.calls import Usage
+from roundtable.models.calls import Absence, Usage
 from roundtable.record import Record, left_out_if_empty
 from roundtable.sources import Source
 from roundtable.talk.budget import Budget
@@ -36,6 +36,21 @@ class Node(Record):
     places: list[ChainPlace] | None = left_out_if_empty()  # In a chain in which some seat comes twice.
 
 
+class ModelWait(Record):
+    """Which model a run waits for, and why. `in_line` is its limit of calls at once."""
+
+    model: str
+    reason: Absence | Literal["in_line"]
+    retry_at: datetime | None = None
+
+
+class Refusal(Record):
+    """A provider's own words, without keys or the prompt."""
+
+    reason: str
+    at: datetime
+
+
 class Bubble(Record):
     id: str
     turn: int
@@ -52,6 +67,7 @@ class Bubble(Record):
     sources: tuple[Source, ...] | None = left_out_if_empty()
     files: tuple[str, ...] | None = left_out_if_empty()
     ledger: Ledger | None = left_out_if_empty()
+    fallback_model: str | None = left_out_if_empty()  # It took this turn, while the speaker's own was away.
     closes: bool | None = left_out_if_empty()  # A summing-up, on which the seats then vote.
     created_at: datetime
 
@@ -115,6 +131,7 @@ class Job(Record):
     attended: bool
     concluding: bool
     waiting_for_model: bool = False
+    model_wait: ModelWait | None = None
     stop_reason: StopReason | None
     vote: Vote | None = None
     error: str | None

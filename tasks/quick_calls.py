@@ -1,16 +1,19 @@
 """The tasks behind quick calls."""
 
-import time
+from dataclasses import replace
 from typing import Any
 
+from db.runs import model_limits
 from roundtable.errors import RoundtableError
+from roundtable.models.calls import Caller
 from roundtable.models.catalog import load_catalog
-from roundtable.quick_calls import IntakeCall, ModelTestCall, ModelTestResult, hurried, trial_prompt
+from roundtable.models.trial import ModelTestResult, try_out
+from roundtable.quick_calls import IntakeCall, ModelTestCall
 from roundtable.talk.intake import intake_prompt, read_intake, usual_intake
 from tasks.job.talk import Talk
 from tasks.shared.cache import cache_key
 from tasks.shared.held_run import HeldRun
-from tasks.shared.model_calls import ask, ask_once
+from tasks.shared.model_calls import ask_once
 from tasks.shared.model_task import model_task
 
 _TRIES = 2
@@ -20,9 +23,11 @@ _TRIES = 2
 async def take_in(run: HeldRun, call: IntakeCall) -> dict[str, Any]:
     table, talk = call.table, Talk(run, call.table, [])
     model = await talk.model_for(table.leader)
-    prompt = intake_prompt(table, call.earlier, call.message, today=talk.today, small=model.small)
+    prompt = intake_prompt(table, call.earlier, call.message, today=talk.today, small=model.small, held=model.by_schema)
     for attempt in range(_TRIES):
-        reply = await ask_once(run, f"intake-reply-{attempt}", model, prompt, "intake", table.leader.id)
+        reply = await ask_once(
+            run, f"intake-reply-{attempt}", model, replace(prompt, is_held=attempt > 0), "intake", table.leader.id
+        )
         if intake := read_intake(reply, table, call.earlier):
             return intake.model_dump(mode="json")
     return usual_intake(table).model_dump(mode="json")
@@ -30,12 +35,11 @@ async def take_in(run: HeldRun, call: IntakeCall) -> dict[str, Any]:
 
 @model_task("model test", key=lambda given: cache_key(given["run"].id, "test"), label=lambda given: "Model test")
 async def try_model(run: HeldRun, call: ModelTestCall) -> dict[str, Any]:
-    """A fault is the result, so nothing is retried."""
-    started, error, code = time.monotonic(), None, None
     try:
         model = load_catalog(run.settings).get(call.model)
-        await ask(run.with_settings(hurried(run.settings)), model, trial_prompt(model), "check", "model-test")
     except RoundtableError as fault:
-        error, code = str(fault), fault.code
-    seconds = round(time.monotonic() - started, 2)
-    return ModelTestResult(ok=error is None, seconds=seconds, error=error, code=code).model_dump(mode="json")
+        result = ModelTestResult(ok=False, seconds=0, error=str(fault), code=fault.code)
+    else:
+        result = await try_out(run.settings, model, Caller("check", "model-test", run.id))
+        await run.database.write(model_limits.note_refusal, model.name, result.reason)
+    return result.model_dump(mode="json")

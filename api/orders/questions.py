@@ -54,6 +54,14 @@ class InputMessage(BaseModel):
             return {"role": given[0], "content": given[1]}
         return {"content": given} if isinstance(given, str) else given
 
+    def in_thread(self) -> ThreadMessage:
+        return ThreadMessage(type=self.type, content=self.content, id=self.id or new_id())
+
+
+class NewValues(BaseModel):
+    title: Name | None = None
+    messages: Annotated[list[InputMessage], Field(max_length=_MOST_MESSAGES), BeforeValidator(_as_list)] = []
+
 
 class RunInput(BaseModel):
     messages: Annotated[list[InputMessage], Field(min_length=1, max_length=_MOST_MESSAGES), BeforeValidator(_as_list)]
@@ -77,6 +85,7 @@ class NewRun(BaseModel):
     metadata: dict[str, Any] | None = None
     stream_mode: str | list[str] | None = None
     if_not_exists: Literal["create", "reject"] | None = None
+    multitask_strategy: str | None = Field(None, description="With `enqueue`, it waits for a busy thread.")
     on_disconnect: Literal["cancel", "continue"] | None = None
 
 
@@ -86,7 +95,7 @@ def stream_modes(asked: str | list[str] | None) -> list[StreamMode]:
 
 
 async def order_for(service: Service, thread_id: str | None, asked: NewRun, request_key: str | None) -> Order:
-    messages = [ThreadMessage(type=m.type, content=m.content, id=m.id or new_id()) for m in asked.input.messages]
+    messages = [each.in_thread() for each in asked.input.messages]
     if messages[-1].type != "human" or not messages[-1].content.strip():
         raise InvalidInput("The last of input.messages must be the user's question, and not empty.")
     given = (asked.config and asked.config.configurable, asked.context)
@@ -102,4 +111,13 @@ async def order_for(service: Service, thread_id: str | None, asked: NewRun, requ
     )
     may_create = asked.if_not_exists == "create"
     modes = stream_modes(asked.stream_mode)
-    return Order(thread_id, may_create, inquiry, messages, asked.metadata or {}, modes, request_key)
+    return Order(
+        thread_id,
+        may_create,
+        inquiry,
+        messages,
+        asked.metadata or {},
+        modes,
+        request_key,
+        asked.multitask_strategy == "enqueue",
+    )

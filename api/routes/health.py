@@ -10,6 +10,7 @@ from api.errors import Problem
 from api.service import TheService
 from db.runs import runs
 from roundtable.errors import Unavailable
+from roundtable.process.disk import full_disk
 from roundtable.record import Record
 
 router = APIRouter(prefix="/api/health", tags=["health"])
@@ -26,7 +27,9 @@ class Health(Record):
 
 @router.get("", responses={503: {"model": Problem}})
 async def get_health(service: TheService) -> Health:
-    """200 once the database and Prefect answer. `workers` is the number alive."""
+    """200 once the database and Prefect answer, and the disk has room. `workers` is the number alive."""
+    if full_disk(service.settings):
+        raise Unavailable("The disk is full. `roundtable doctor` names it.", code="disk_full")
     part, code = "The database", "database_down"
     try:
         async with asyncio.timeout(_PATIENCE_SECONDS):

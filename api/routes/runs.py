@@ -15,6 +15,7 @@ from api.parameters import LARGEST_INTEGER, IdempotencyKey, ThePage
 from api.routes.threads import ThreadId
 from api.service import Service, TheService
 from api.streams.langgraph import failure, wire_events
+from api.streams.late_json import late_json
 from api.streams.tailer import EventStream, event_stream
 from db.questions import questions
 from roundtable.errors import RoundtableError
@@ -61,18 +62,17 @@ async def stream_run(
     return await _stream(service, viewer, run, None, 0, cancel_if_left=asked.on_disconnect == "cancel")
 
 
-@router.post(f"{_RUNS}/wait", responses=_REFUSALS)
+@router.post(f"{_RUNS}/wait", response_model=dict[str, Any], responses=_REFUSALS)
 async def wait_for_run(
     service: TheService,
     viewer: TheViewer,
     thread_id: ThreadId,
     asked: NewRun,
-    response: Response,
     idempotency_key: IdempotencyKey = None,
-) -> dict[str, Any]:
+) -> Response:
     """The thread's values once the run has ended, or `__error__`."""
     run = await _start(service, viewer, thread_id, asked, idempotency_key)
-    return await join_run(service, viewer, thread_id, run.run_id, response)
+    return await join_run(service, viewer, thread_id, run.run_id)
 
 
 @router.post("/runs/stream", **_STREAM)
@@ -83,12 +83,12 @@ async def stream_run_on_new_thread(
     return await _stream(service, viewer, run, None, 0, cancel_if_left=asked.on_disconnect == "cancel")
 
 
-@router.post("/runs/wait", responses=_REFUSALS)
+@router.post("/runs/wait", response_model=dict[str, Any], responses=_REFUSALS)
 async def wait_for_run_on_new_thread(
-    service: TheService, viewer: TheViewer, asked: NewRun, response: Response, idempotency_key: IdempotencyKey = None
-) -> dict[str, Any]:
+    service: TheService, viewer: TheViewer, asked: NewRun, idempotency_key: IdempotencyKey = None
+) -> Response:
     run = await _start(service, viewer, None, asked, idempotency_key)
-    return await join_run(service, viewer, run.thread_id, run.run_id, response)
+    return await join_run(service, viewer, run.thread_id, run.run_id)
 
 
 @router.get(_RUNS, responses=may_answer(404))
@@ -122,18 +122,19 @@ async def rejoin_run(
     return await _stream(service, viewer, run, modes, max(0, last_event_id), cancel_if_left=cancel_on_disconnect)
 
 
-@router.get(f"{_RUNS}/{{run_id}}/join", responses=may_answer(404))
-async def join_run(
-    service: TheService, viewer: TheViewer, thread_id: str, run_id: str, response: Response
-) -> dict[str, Any]:
-    """The thread's values once the run has ended, or `__error__`."""
-    if head := (await service.database.read(questions.open_stream, viewer, thread_id, run_id)).head:
-        await service.tailer.until_it_ends(run_id, head)
-    run = await get_run(service, viewer, thread_id, run_id)
-    response.headers.update(_addresses(run, "/join"))
-    if run.error:
-        return {"__error__": failure("RunFailed", run.error)}
-    return (await service.database.read(questions.values, run_id, answered=True)).model_dump(mode="json")
+@router.get(f"{_RUNS}/{{run_id}}/join", response_model=dict[str, Any], responses=may_answer(404))
+async def join_run(service: TheService, viewer: TheViewer, thread_id: str, run_id: str) -> Response:
+    """The thread's values once the run has ended, or `__error__`. White space comes meanwhile, for proxies."""
+    opening = await service.database.read(questions.open_stream, viewer, thread_id, run_id)
+
+    async def values() -> dict[str, Any]:
+        if opening.head:
+            await service.tailer.until_it_ends(run_id, opening.head)
+        if error := (await get_run(service, viewer, thread_id, run_id)).error:
+            return {"__error__": failure("RunFailed", error)}
+        return (await service.database.read(questions.values, run_id, answered=True)).model_dump(mode="json")
+
+    return await late_json(values(), _addresses(opening.run, "/join"))
 
 
 @router.post(f"{_RUNS}/{{run_id}}/cancel", status_code=204, responses=may_answer(404, 409))

@@ -1,5 +1,6 @@
 """A user's hand in a talk under way."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Header
@@ -10,7 +11,7 @@ from api.service import TheService
 from db.jobs import steering
 from db.jobs.steering import Message
 from roundtable.record import Record
-from roundtable.talk.seating import Words
+from roundtable.talk.seating import Name, Words, moved_to
 from roundtable.views import Job
 
 router = APIRouter(prefix="/api/roundtable-jobs", tags=["jobs"])
@@ -18,6 +19,10 @@ router = APIRouter(prefix="/api/roundtable-jobs", tags=["jobs"])
 
 class NewMessage(Record):
     content: Words
+
+
+class Move(Record):
+    model: Name
 
 
 @router.post("/{job_id}/messages", status_code=202, responses=may_answer(404, 409, 429))
@@ -46,6 +51,12 @@ async def conclude_job(service: TheService, viewer: TheViewer, job_id: str) -> J
     job = await service.database.write(steering.conclude, viewer, job_id)
     await service.tell_prefect(job.id)
     return job
+
+
+@router.post("/{job_id}/model", responses=may_answer(404, 409))
+async def move_job(service: TheService, viewer: TheViewer, job_id: str, given: Move) -> Job:
+    """Moves a live job to another model from its next call. One that is waiting for its model goes on at once."""
+    return await service.database.write(steering.move, viewer, job_id, partial(moved_to, service.settings, given.model))
 
 
 @router.post("/{job_id}/background", responses=may_answer(404, 409))

@@ -8,9 +8,10 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from api.errors import may_answer
 from api.guards.sign_in import TheViewer
+from api.orders.questions import NewValues
 from api.parameters import LARGEST_INTEGER
 from api.service import TheService
-from db.questions import threads
+from db.questions import questions, threads
 from db.upkeep import deletion
 from roundtable.router.threads import Thread, ThreadStatus, Values, Wire
 
@@ -38,6 +39,25 @@ class ThreadSearch(BaseModel):
     sort_by: Literal["thread_id", "created_at", "updated_at"] | None = None
     sort_order: Literal["asc", "desc"] | None = None
 
+    def wanted(self) -> threads.Search:
+        return threads.Search(
+            labels=self.metadata or {},
+            ids=self.ids,
+            status=self.status,
+            sort_by=self.sort_by or "created_at",
+            ascending=self.sort_order == "asc",
+            limit=self.limit,
+            offset=self.offset,
+        )
+
+
+class StateChange(BaseModel):
+    values: NewValues | None = None
+
+
+class ChangedState(Wire):
+    checkpoint: dict[str, Any]
+
 
 class ThreadState(Wire):
     values: Values
@@ -60,17 +80,12 @@ async def create_thread(service: TheService, viewer: TheViewer, asked: NewThread
 @router.post("/search")
 async def search_threads(service: TheService, viewer: TheViewer, asked: ThreadSearch | None = None) -> list[Thread]:
     """Newest first, unless asked otherwise. A job's threads are opened by id, and are not listed."""
-    asked = asked or ThreadSearch.model_validate({})
-    wanted = threads.Search(
-        labels=asked.metadata or {},
-        ids=asked.ids,
-        status=asked.status,
-        sort_by=asked.sort_by or "created_at",
-        ascending=asked.sort_order == "asc",
-        limit=asked.limit,
-        offset=asked.offset,
-    )
-    return await service.database.read(threads.search, viewer, wanted)
+    return await service.database.read(threads.search, viewer, (asked or ThreadSearch.model_validate({})).wanted())
+
+
+@router.post("/count")
+async def count_threads(service: TheService, viewer: TheViewer, asked: ThreadSearch | None = None) -> int:
+    return await service.database.read(threads.count, viewer, (asked or ThreadSearch.model_validate({})).wanted())
 
 
 @router.get("/{thread_id}", responses=may_answer(404))
@@ -100,6 +115,17 @@ async def get_thread_state(service: TheService, viewer: TheViewer, thread_id: st
         metadata=thread.metadata,
         created_at=thread.updated_at,
     )
+
+
+@router.post("/{thread_id}/state", responses=may_answer(404, 409))
+async def update_thread_state(
+    service: TheService, viewer: TheViewer, thread_id: str, change: StateChange
+) -> ChangedState:
+    """Sets the title, and adds messages without asking anything."""
+    values = change.values or NewValues()
+    added = [each.in_thread() for each in values.messages]
+    await service.database.write(questions.update_state, viewer, thread_id, values.title, added)
+    return ChangedState(checkpoint=(await get_thread_state(service, viewer, thread_id)).checkpoint)
 
 
 @router.post("/{thread_id}/history", responses=may_answer(404))

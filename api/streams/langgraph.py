@@ -10,6 +10,7 @@ from sse_starlette import ServerSentEvent
 from api.service import Service
 from db.questions import answers, questions
 from db.questions.questions import Opening
+from roundtable.events import WaitingEvent
 from roundtable.router.events import ProgressEvent
 from roundtable.router.threads import Run, StreamMode
 
@@ -44,6 +45,9 @@ async def _translate(service: Service, run: Run, event: dict[str, Any], modes: C
             return await _values(service, run, answered=event["answered"])
         case "progress" if "custom" in modes:
             return "custom", ProgressEvent.model_validate(event).model_dump(by_alias=False, exclude_none=True)
+        case "waiting" if "custom" in modes:
+            wait = WaitingEvent.model_validate(event).model_wait
+            return "custom", {"stage": "waiting", "wait": wait and wait.model_dump(mode="json", by_alias=False)}
         case "delta" if "messages-tuple" in modes:
             message_id = answers.message_id(run.run_id, event["attempt"])
             chunk = {"type": "AIMessageChunk", "content": event["text"], "id": message_id}

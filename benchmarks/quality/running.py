@@ -16,7 +16,7 @@ from benchmarks.quality.store import Store, is_begun, open_store, write_whole
 from benchmarks.quality.summary import cost, intake_lines, research_lines
 from roundtable.errors import InvalidInput, RoundtableError
 from roundtable.models.calls import Caller
-from roundtable.quick_calls import trial_prompt
+from roundtable.models.trial_prompts import PLAIN
 from roundtable.settings import Settings
 
 Task = TypeVar("Task", ResearchTask, VagueTask)
@@ -40,7 +40,12 @@ async def measure(settings: Settings, options: Options) -> Results:
         if not (research or vague):
             raise InvalidInput("No task fits these options and models.")
         if research and not is_begun(options.out):  # Once begun, a folder is bound to its judge.
-            await call(settings, setup.judge, trial_prompt(setup.judge), Caller("check", "trial", "benchmark"))
+            await call(
+                settings,
+                setup.judge,
+                PLAIN,
+                Caller("check", "trial", "benchmark"),
+            )
         with open_store(options.out, setup.fixed) as store:
             return await _Run(settings, options, setup, service, store).through(research, vague)
 

@@ -10,7 +10,7 @@ from cli.client.connecting import connected
 from cli.client.http import Client, patiently
 from cli.client.kb_api import upload
 from cli.display.terminal import interrupt_on_signals, note, one_line, print_json, say, stdout
-from cli.display.words import ASKING
+from cli.display.words import ASKING, wait_in_words
 from cli.display.worker_wait import telling_of_waits
 from cli.service.discovery import running_service
 from roundtable.errors import InvalidInput, RoundtableError
@@ -18,11 +18,13 @@ from roundtable.language import language_of
 from roundtable.limits import MAX_EXECUTIONS
 from roundtable.models import local
 from roundtable.models.catalog import load_catalog
+from roundtable.record import Record
 from roundtable.router.events import ProgressEvent
 from roundtable.router.inquiry import set_inquiry
 from roundtable.router.outcomes import Answer
 from roundtable.router.threads import Run, Thread, ThreadMessage, Values
 from roundtable.settings import Settings, load_settings
+from roundtable.views import ModelWait
 
 _THREADS = "/api/threads"
 
@@ -64,6 +66,11 @@ def ask(asked: Asked, url: str | None, token: str | None, *, as_json: bool) -> N
         note(asked.words["go_on"].format(connection.command(f"ask --thread {run.thread_id}")), "dim")
 
 
+class _Step(Record):
+    stage: str
+    wait: ModelWait | None = None
+
+
 def _get_ready(settings: Settings, asked: Asked) -> None:
     """Refuses what the service would refuse, and only then downloads the local model if it is to speak."""
     set_inquiry(settings, asked.question, "router", asked.mode, asked.model)
@@ -93,8 +100,12 @@ def _follow(client: Client, run: Run, asked: Asked) -> ThreadMessage:
             for event in client.follow(f"{path}/stream"):
                 if event.event == "end":
                     break
-                if event.event == "custom":
+                if event.event != "custom":
+                    continue
+                if (step := client.parse(_Step, event.data)).stage != "waiting":
                     note(_told(client.parse(ProgressEvent, event.data), asked.words), "dim")
+                elif step.wait:
+                    note(wait_in_words(step.wait, language_of(asked.question)), "yellow")
     except KeyboardInterrupt:
         with suppress(RoundtableError):
             client.request("POST", f"{path}/cancel")

@@ -72,6 +72,9 @@ class JobActions:
     def conclude(self, job_id: str) -> None:
         self._finish(self._jobs.conclude(self._jobs.find(job_id)), "The talk closes after the current speaker.")
 
+    def move(self, job_id: str, model: str) -> None:
+        self._finish(self._jobs.move(self._jobs.find(job_id), model), f"Its next call goes to {model}.")
+
     def cancel(self, job_id: str) -> None:
         self._finish(self._jobs.cancel(self._jobs.find(job_id)), "The job is cancelled.")
 

@@ -23,7 +23,7 @@ from roundtable.views import Job
 
 _SMALL_MODEL = (
     "This talk is held on a small model, which is for trying things out: do not base a decision on it.\n"
-    "For a real one, set ROUNDTABLE_MODEL (such as deepseek/deepseek-v4-pro) and ROUNDTABLE_API_KEY."
+    "For a real one, set ROUNDTABLE_MODEL (as provider/model) and ROUNDTABLE_API_KEY."
 )
 
 

@@ -73,6 +73,9 @@ class JobApi:
     def conclude(self, job: Job) -> Job:
         return self._client.fetch(Job, "POST", f"{_JOBS}/{job.id}/conclude")
 
+    def move(self, job: Job, model: str) -> Job:
+        return self._client.fetch(Job, "POST", f"{_JOBS}/{job.id}/model", json={"model": model})
+
     def cancel(self, job: Job) -> Job:
         return self._client.fetch(Job, "POST", f"{_JOBS}/{job.id}/cancel")
 

@@ -87,6 +87,21 @@ def conclude(job_id: JobId, as_json: AsJson = False, url: Url = None, token: Tok
 
 
 @app.command()
+def model(
+    job_id: JobId,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A configured model.")],
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Move a live job to another model, from its next call."""
+    from cli.actions.jobs import job_actions
+
+    with job_actions(url, token, as_json=as_json) as actions:
+        actions.move(job_id, name)
+
+
+@app.command()
 def cancel(job_id: JobId, as_json: AsJson = False, url: Url = None, token: Token = None) -> None:
     """Stop a job. Its finished turns are kept."""
     from cli.actions.jobs import job_actions

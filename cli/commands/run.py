@@ -76,9 +76,13 @@ def ask(
 
 
 @app.command()
-def doctor() -> None:
+def doctor(
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only try on this model all that a talk needs.")
+    ] = None,
+) -> None:
     """Check the set-up, and say how to mend what is wrong."""
     from cli.doctor.examination import examine
 
-    if not examine():
+    if not examine(model):
         raise typer.Exit(1)

@@ -6,7 +6,7 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from cli.display.terminal import clean, one_line
-from cli.display.words import words_for
+from cli.display.words import wait_in_words, words_for
 from roundtable.events import (
     ChainEvent,
     DeltaEvent,
@@ -16,6 +16,7 @@ from roundtable.events import (
     StatusEvent,
     WaitingEvent,
 )
+from roundtable.language import language_of
 from roundtable.views import Job
 
 _MARKS = {"pending": ("○", "dim"), "active": ("●", "bold cyan"), "done": ("✓", "green")}
@@ -37,7 +38,7 @@ class LiveView:
             case StatusEvent():
                 self._change(status=event.status)
             case WaitingEvent():
-                self._change(waiting_for_model=event.waiting_for_model)
+                self._change(model_wait=event.model_wait)
             case PhaseEvent():
                 self._change(phase=event.phase, cycle=event.cycle)
             case ChainEvent():
@@ -70,5 +71,7 @@ class LiveView:
         job, words = self._job, self._words
         speaker = next((one_line(node.name) for node in job.dispatch_chain if node.state == "active"), "")
         phase = "voting" if self._is_summed_up and job.phase == "leader_thinking" else job.phase
-        doing = words["doing"].get("model" if job.waiting_for_model else job.status) or words["doing"].get(phase, "")
-        return Text(f"{words['cycle_of'].format(job.cycle, job.max_cycles)} · {doing.format(speaker)}")
+        doing = (words["doing"].get(job.status) or words["doing"].get(phase, "")).format(speaker)
+        if job.model_wait:
+            doing = one_line(wait_in_words(job.model_wait, language_of(job.intent)))
+        return Text(f"{words['cycle_of'].format(job.cycle, job.max_cycles)} · {doing}")

@@ -6,12 +6,12 @@ from rich.console import Console
 from rich.text import Text
 
 from cli.display.terminal import clean, one_line, say
-from cli.display.words import words_for
+from cli.display.words import wait_in_words, words_for
 from roundtable.agents.agent import WRITER_ID
 from roundtable.language import language_of
 from roundtable.models.calls import Usage
 from roundtable.report.words import tally
-from roundtable.talk.turns import Vote
+from roundtable.talk.turns import Ledger, Vote
 from roundtable.views import Bubble, Job
 
 _ROLE_STYLES = {"leader": "bold magenta", "seat": "bold cyan", "user": "bold"}
@@ -36,12 +36,10 @@ def print_turn(console: Console, job: Job, bubble: Bubble) -> None:
     for source in bubble.sources or ():
         if source.cited:
             say(console, one_line(f"[{source.number}] {source.label} {source.url or ''}"), "dim")
-    if ledger := bubble.ledger:
-        if ledger.proposal:
-            say(console, f"{words['proposal']}{words['colon']}{one_line(ledger.proposal)}", "bold")
-        for kind, entries in (("ledger_settled", ledger.settled), ("ledger_open", ledger.open)):
-            for entry in entries:
-                say(console, f"{words[kind]}{words['colon']}{one_line(entry)}", "dim")
+    if bubble.ledger:
+        _print_ledger(console, bubble.ledger, words)
+    if bubble.fallback_model:
+        say(console, words["fallback"].format(bubble.fallback_model), "yellow")
     if bubble.truncated:
         say(console, words["truncated"], "yellow")
     if position := bubble.position:
@@ -63,11 +61,9 @@ def print_standing(console: Console, job: Job) -> None:
     if job.status == "done" and job.stop_reason:
         say(console, f"{words['ended'][job.stop_reason]}{words['colon']}{words['ending'][job.stop_reason]}", "bold")
     else:
-        say(
-            console,
-            f"Status: {job.status}" + (f" ({words['doing']['model']})" if job.waiting_for_model else ""),
-            "bold",
-        )
+        say(console, f"Status: {job.status}", "bold")
+    if job.model_wait:
+        say(console, wait_in_words(job.model_wait, language_of(job.intent)), "yellow")
     cycle = words["cycle_of"].format(job.cycle, job.max_cycles)
     say(console, f"{cycle} · {tally(job.vote, language_of(job.intent))}" if job.stop_reason else cycle)
     if job.vote:
@@ -81,6 +77,14 @@ def print_standing(console: Console, job: Job) -> None:
     names |= {node.agent_id: node.name for node in job.dispatch_chain}
     for agent_id, usage in job.usage_by_agent.items():
         say(console, f"  {one_line(names.get(agent_id, agent_id))} · {_spent(usage, words)}", "dim")
+
+
+def _print_ledger(console: Console, ledger: Ledger, words: dict[str, Any]) -> None:
+    if ledger.proposal:
+        say(console, f"{words['proposal']}{words['colon']}{one_line(ledger.proposal)}", "bold")
+    for kind, entries in (("ledger_settled", ledger.settled), ("ledger_open", ledger.open)):
+        for entry in entries:
+            say(console, f"{words[kind]}{words['colon']}{one_line(entry)}", "dim")
 
 
 def _print_vote(console: Console, vote: Vote, words: dict[str, Any]) -> None:

@@ -4,6 +4,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from queue import Empty, SimpleQueue
 
 from rich.console import Console
@@ -15,14 +16,15 @@ from cli.client.job_api import JobApi, short_id
 from cli.display.live_view import LiveView
 from cli.display.terminal import can_ask, note, say, stderr
 from cli.display.transcript import print_heading, print_question, print_turn
-from cli.display.words import words_for
+from cli.display.words import wait_in_words, words_for
 from cli.display.worker_wait import telling_of_waits
 from roundtable.errors import Conflict, InvalidInput
-from roundtable.events import ClarificationEvent, DialogueEvent, Event
+from roundtable.events import ClarificationEvent, DialogueEvent, Event, WaitingEvent
 from roundtable.language import language_of
 from roundtable.views import Job
 
 _POLL_SECONDS = 0.5
+_WORTH_TELLING_SECONDS = 1
 
 
 class Keyboard:
@@ -60,7 +62,7 @@ def watch(connection: Connection, job: Job, console: Console) -> Job:
     print_heading(console, job)
     events = jobs.events(job)
     with telling_of_waits(connection.client, language_of(job.intent), lambda: jobs.find(job.id).status):
-        while asking := _show_until_question(jobs, job, events, view, console):
+        while asking := _show_until_question(connection, job, events, view, console):
             if can_ask() and not keyboard.closed:
                 _ask(jobs, asking, keyboard)
             else:
@@ -77,19 +79,34 @@ def advise_leaving(connection: Connection, job: Job) -> None:
 
 
 def _show_until_question(
-    jobs: JobApi, job: Job, events: Iterator[Event], view: LiveView, console: Console
+    connection: Connection, job: Job, events: Iterator[Event], view: LiveView, console: Console
 ) -> Job | None:
     """The job while it asks, or None at its end. A replayed question that has its answer is passed over."""
+    jobs = JobApi(connection.client)
     with _shown(view, console):
         for event in events:
             view.take(event)
             if isinstance(event, DialogueEvent):
                 print_turn(console, job, event.bubble)
+            elif isinstance(event, WaitingEvent):
+                _tell_of_wait(connection, job, event, console)
             elif (
                 isinstance(event, ClarificationEvent) and (now := jobs.refreshed(job)).question_id == event.question_id
             ):
                 return now
     return None
+
+
+def _tell_of_wait(connection: Connection, job: Job, event: WaitingEvent, console: Console) -> None:
+    """Not of a moment's wait, nor of one that is replayed."""
+    wait = event.model_wait
+    if wait and wait.retry_at and (wait.retry_at - datetime.now(UTC)).total_seconds() > _WORTH_TELLING_SECONDS:
+        command = connection.command(f"jobs model {short_id(job)} NAME")
+        say(
+            console,
+            f"{wait_in_words(wait, language_of(job.intent))} {words_for(job)['move'].format(command)}",
+            "yellow",
+        )
 
 
 @contextmanager

@@ -4,14 +4,13 @@ from typing import Any
 
 from roundtable.language import Language, language_of
 from roundtable.report.words import words_in
-from roundtable.views import Job
+from roundtable.views import Job, ModelWait
 
 _WORDS: dict[Language, dict[str, Any]] = {
     "en": {
         "cycle_of": "Cycle {}/{}",
         "doing": {
             "queued": "Waiting for a worker",
-            "model": "Waiting its turn at the model",
             "awaiting_input": "Waiting for an answer",
             "initializing": "Setting the table",
             "leader_thinking": "The leader is thinking",
@@ -30,12 +29,13 @@ _WORDS: dict[Language, dict[str, Any]] = {
         "the_writer": "Report",
         "ledger_settled": "Settled",
         "ledger_open": "Open",
+        "fallback": "Spoken by the fallback model {}.",
+        "move": "To go on with another model: {}",
     },
     "zh": {
         "cycle_of": "第 {}/{} 轮",
         "doing": {
             "queued": "等待 worker 接手",
-            "model": "正在排队等待模型",
             "awaiting_input": "等待回答",
             "initializing": "正在安排席位",
             "leader_thinking": "总控正在思考",
@@ -54,6 +54,8 @@ _WORDS: dict[Language, dict[str, Any]] = {
         "the_writer": "报告",
         "ledger_settled": "已定",
         "ledger_open": "待定",
+        "fallback": "这次发言由备用模型 {} 完成。",
+        "move": "换一个模型继续：{}",
     },
 }
 
@@ -94,6 +96,32 @@ WAITING: dict[Language, dict[str, str]] = {
         "no_worker": "等待 worker 接手，但没有 worker 在运行。请在服务所在的机器上运行：roundtable worker",
     },
 }
+
+_MODEL_WAITS: dict[Language, dict[str, str]] = {
+    "en": {
+        "in_line": "Waiting its turn at the model {}.",
+        "rate_limit": "The model {} is over its rate limit.",
+        "overloaded": "The model {} is overloaded or failing.",
+        "unreachable": "The model {} cannot be reached.",
+        "silent": "The model {} has sent nothing yet.",
+        "next": " It is tried again at {:%H:%M:%S}.",
+    },
+    "zh": {
+        "in_line": "正在排队等待模型 {}。",
+        "rate_limit": "模型 {} 已被限流。",
+        "overloaded": "模型 {} 过载或出现故障。",
+        "unreachable": "连不上模型 {}。",
+        "silent": "模型 {} 还没有任何回应。",
+        "next": "将于 {:%H:%M:%S} 重试。",
+    },
+}
+
+
+def wait_in_words(wait: ModelWait, language: Language) -> str:
+    words = _MODEL_WAITS[language]
+    return words[wait.reason].format(wait.model) + (
+        words["next"].format(wait.retry_at.astimezone()) if wait.retry_at else ""
+    )
 
 
 def words_for(job: Job) -> dict[str, Any]:

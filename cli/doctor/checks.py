@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,16 +16,28 @@ from roundtable.config import load_config
 from roundtable.errors import ConfigError, Unavailable
 from roundtable.models.calls import Caller
 from roundtable.models.catalog import Catalog, ModelSpec, load_catalog
-from roundtable.models.local.preparing import _at_hand
-from roundtable.quick_calls import hurried, trial_prompt
+from roundtable.models.local.preparing import at_hand
+from roundtable.models.trial import ModelTestResult, try_out
+from roundtable.process.disk import full_disk
 from roundtable.settings import Settings
 
-_REAL_MODEL = "For a real model, set ROUNDTABLE_MODEL (such as deepseek/deepseek-v4-pro) and ROUNDTABLE_API_KEY."
+Level = Literal["ok", "note", "FAULT"]
+
+_NEEDS = {
+    "streaming": "Streaming",
+    "dispatch": "Dispatch",
+    "tool_loop": "Tool loop",
+    "json": "JSON",
+    "long_prompt": "Long prompt",
+    "usage": "Usage",
+    "price": "Price",
+}
+_REAL_MODEL = "For a real model, set ROUNDTABLE_MODEL (as provider/model) and ROUNDTABLE_API_KEY."
 
 
 @dataclass(frozen=True)
 class Finding:
-    level: Literal["ok", "note", "FAULT"]
+    level: Level
     subject: str
     text: str
     advice: str = ""
@@ -40,6 +51,10 @@ def home(settings: Settings) -> Iterator[Finding]:
     else:
         later = "" if nearest == settings.home else ", and is made at the first start"
         yield Finding("ok", "Settings", f"The home is {settings.home}{later}.")
+    if disk := full_disk(settings):
+        yield Finding(
+            "FAULT", "Disk", f"The disk at {disk} is full.", "Make room on it. Jobs then go on by themselves."
+        )
 
 
 def config(settings: Settings) -> Iterator[Finding]:
@@ -106,20 +121,47 @@ def agents(settings: Settings) -> Iterator[Finding]:
             yield Finding("note", "Agents", f"{entry.id}: {warning}", advice)
 
 
-def model(settings: Settings) -> Iterator[Finding]:
+def model(settings: Settings, name: str | None = None) -> Iterator[Finding]:
     catalog = _catalog(settings)
     if catalog is None:
         yield Finding("note", "Model", "No call was made, since config.yaml is broken.")
         return
     yield from (Finding("FAULT", "Model", spec.problem) for spec in catalog.models if spec.problem)
-    default = catalog.default
-    if default.local and not _at_hand(settings.local_model):
+    for spec in (spec for spec in catalog.models if spec.fallback and not catalog.has(spec.fallback)):
+        yield Finding("FAULT", "Model", f"The fallback of {spec.name} is {spec.fallback!r}, which is no model.")
+    chosen = catalog.get(name) if name else catalog.default
+    if chosen.local and not at_hand(settings.local_model):
         text = "The local model is not downloaded yet, so no call was made. `roundtable run` downloads it."
         yield Finding("note", "Model", text)
-    elif not default.problem:
-        yield Finding("ok", "Model", f"{default.name} answered in {_time_a_call(settings, default):.1f} s.")
-    if default.small:
-        yield Finding("note", "Model", f"{default.name} is a small model, for trying things out.", _REAL_MODEL)
+    elif not chosen.problem:
+        caller = Caller("check", "doctor", "doctor")
+        yield from _of_trial(chosen, asyncio.run(try_out(settings, chosen, caller, is_thorough=name is not None)))
+    if chosen.small:
+        yield Finding("note", "Model", f"{chosen.name} is a small model, for trying things out.", _REAL_MODEL)
+
+
+def _of_trial(spec: ModelSpec, result: ModelTestResult) -> Iterator[Finding]:
+    def its_words(reason: str | None) -> str:
+        return f"The provider said: {reason}" if reason else ""
+
+    if result.error:
+        yield Finding("FAULT", "Model", result.error, its_words(result.reason))
+        return
+    more = (
+        f"Its window is {result.context_window:,} tokens."
+        if result.checks
+        else "`--model NAME` tries all that a talk needs."
+    )
+    yield Finding("ok", "Model", f"{spec.name} answered in {result.seconds:.1f} s.", more)
+    for check in result.checks:
+        is_needed = check.name in ("json", "long_prompt") or (
+            check.name in ("dispatch", "tool_loop") and not spec.by_schema
+        )
+        level: Level = "ok" if check.ok else "FAULT" if is_needed and check.ok is False and not spec.small else "note"
+        yield Finding(level, _NEEDS[check.name], check.advice or "It works.", its_words(check.reason))
+    if result.tool_calls is False and not spec.by_schema:
+        advice = "Give it `tool_calls: false` in config.yaml, and its decisions are held to a schema instead."
+        yield Finding("note", "Model", f"{spec.name} cannot be trusted to call a tool.", advice)
 
 
 def _deployment(name: str, pool: str | None, our_pool: str) -> Finding:
@@ -137,11 +179,3 @@ def _catalog(settings: Settings) -> Catalog | None:
     with suppress(ConfigError):
         return load_catalog(settings)
     return None
-
-
-def _time_a_call(settings: Settings, spec: ModelSpec) -> float:
-    from roundtable.models.litellm_client import call_model
-
-    started = time.monotonic()
-    asyncio.run(call_model(hurried(settings), spec, trial_prompt(spec), Caller("check", "doctor", "doctor")))
-    return time.monotonic() - started

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from rich.text import Text
 
@@ -10,38 +11,40 @@ from cli.display.terminal import clean, say, stdout
 from cli.doctor import checks, tool_check
 from cli.doctor.checks import Finding
 from roundtable.errors import RoundtableError
-from roundtable.settings import load_settings
+from roundtable.settings import Settings, load_settings
 
 _STYLES = {"ok": "green", "note": "yellow", "FAULT": "bold red"}
 _INDENT = " " * 19
-_CHECKS = (
+Check = tuple[str, Callable[[Settings], Iterator[Finding]]]
+
+_CHECKS: tuple[Check, ...] = (
     ("Settings", checks.home),
     ("config.yaml", checks.config),
     ("Database", checks.database),
     ("Prefect", checks.prefect),
     ("Agents", checks.agents),
     ("Tools", tool_check.tools),
-    ("Model", checks.model),
 )
 
 
-def examine() -> bool:
+def examine(model: str | None) -> bool:
     """Whether nothing is at fault."""
     faults = 0
-    for finding in _findings():
+    for finding in _findings(model):
         _print(finding)
         faults += finding.level == "FAULT"
     say(stdout(), f"\n{faults} to mend." if faults else "\nNothing is at fault.", "bold")
     return not faults
 
 
-def _findings() -> Iterator[Finding]:
+def _findings(model: str | None) -> Iterator[Finding]:
     try:
         settings = load_settings()
     except RoundtableError as error:
         yield Finding("FAULT", "Settings", str(error), "Correct or unset it. The other checks need it.")
         return
-    for subject, check in _CHECKS:
+    of_model: Check = ("Model", partial(checks.model, name=model))
+    for subject, check in [of_model] if model else [*_CHECKS, of_model]:
         try:
             yield from check(settings)
         except RoundtableError as error:

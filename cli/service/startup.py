@@ -19,6 +19,7 @@ from roundtable.errors import ConfigError, Conflict, Unavailable
 from roundtable.home import make_home, make_prefect_key
 from roundtable.models import local
 from roundtable.models.catalog import load_catalog
+from roundtable.process.disk import full_disk
 from roundtable.settings import Settings
 
 _START_SECONDS = 180
@@ -72,6 +73,8 @@ def started(settings: Settings, plan: Plan, log: IO[bytes] | None = None) -> Ite
         raise ConfigError("--port and --prefect-port must differ.")
     embedded = None if outside else local_url(prefect_host, prefect_port)
     addresses = Addresses(local_url(plan.host, port), outside or f"{embedded}/api", plan.temporary, not outside)
+    if disk := full_disk(settings):
+        raise ConfigError(f"The disk at {disk} is full. Make room on it.")
     make_home(settings)
     with ExitStack() as stack:
         _claim(stack, settings, addresses, needed=embedded is not None)
@@ -86,7 +89,7 @@ def started(settings: Settings, plan: Plan, log: IO[bytes] | None = None) -> Ite
             supervisor.start(f"worker {number + 1}" if number else "worker")
         supervisor.start("api", plan.host, str(port))
         _wait(supervisor, lambda: supervisor.has_finished("deploy") and _is_healthy(addresses.url, plan))
-        supervisor.keep_alive()
+        supervisor.keep_alive(lambda: not full_disk(settings))  # There, a part would only die again.
         yield addresses
 
 

@@ -4,7 +4,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import IO
 
@@ -20,6 +20,7 @@ class Supervisor:
         self._log = log
         self._arguments: dict[str, Sequence[str]] = {}
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._may_restart: Callable[[], bool] = lambda: True
         self._stopping = threading.Event()
         self._restarting = threading.Thread(target=self._restart_the_dead, daemon=True)
 
@@ -47,7 +48,8 @@ class Supervisor:
                 where = f"in {self._log.name}" if self._log else "above"
                 raise Unavailable(f"The {name} process ended with code {code} while starting. The cause is {where}.")
 
-    def keep_alive(self) -> None:
+    def keep_alive(self, may_restart: Callable[[], bool]) -> None:
+        self._may_restart = may_restart
         self._restarting.start()
 
     def stop(self) -> None:
@@ -61,7 +63,7 @@ class Supervisor:
     def _restart_the_dead(self) -> None:
         while not self._stopping.wait(_RESTART_SECONDS):
             for name, process in list(self._processes.items()):
-                if process.poll() is not None:
+                if process.poll() is not None and self._may_restart():
                     print(f"The {name} process ended with code {process.returncode}. Restarting it.", file=sys.stderr)
                     _stop([process])
                     self.start(name, *self._arguments[name])

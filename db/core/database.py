@@ -4,9 +4,8 @@ import asyncio
 import logging
 import threading
 from collections.abc import Awaitable, Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
-from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -14,7 +13,7 @@ from sqlalchemy import Engine, event
 from sqlalchemy.exc import DBAPIError, IntegrityError, InterfaceError, OperationalError
 from sqlalchemy.orm import Session
 
-from db.core.engines import CONNECTIONS, database_url, empty_sqlite_log, open_engine
+from db.core.engines import CONNECTIONS, database_url, empty_sqlite_log, greets, open_engine
 from roundtable.errors import Unavailable
 from roundtable.settings import Settings
 
@@ -25,6 +24,7 @@ T = TypeVar("T")
 Transaction = Callable[Concatenate[Session, P], T]
 
 _TRIES = 8
+_SUSPECT_SECONDS = 3
 _LOCK_CODES = {1213, 1205, "40P01", "55P03"}  # A deadlock and a wait that timed out, in MySQL and in PostgreSQL.
 
 logger = logging.getLogger("roundtable.db")
@@ -41,14 +41,14 @@ class Database:
         has_one_writer = self.engine.name == "sqlite"
         self._writers = ThreadPoolExecutor(1, "db-writer") if has_one_writer else self._threads
         self._write_lock: AbstractContextManager[Any] = threading.Lock() if has_one_writer else nullcontext()
+        self._prober = ThreadPoolExecutor(1, "db-prober")
+        self._probe: Future[bool] | None = None
 
     async def read(self, work: Transaction[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        call = partial(self.read_now, work, *args, **kwargs)
-        return await asyncio.get_running_loop().run_in_executor(self._threads, call)
+        return await self._in_thread(self._threads, self.read_now, lambda session: work(session, *args, **kwargs))
 
     async def write(self, work: Transaction[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        call = partial(self.write_now, work, *args, **kwargs)
-        return await asyncio.get_running_loop().run_in_executor(self._writers, call)
+        return await self._in_thread(self._writers, self.write_now, lambda session: work(session, *args, **kwargs))
 
     def read_now(self, work: Transaction[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return self._transact(self._reading_engine, lambda session: work(session, *args, **kwargs))
@@ -66,9 +66,45 @@ class Database:
         event.listen(self.engine, "before_cursor_execute", lambda *_: listener())
 
     def close(self) -> None:
-        self._writers.shutdown()
-        self._threads.shutdown()
+        is_frozen = self._probe is not None and not self._probe.result()  # Its threads would never end.
+        for threads in (self._writers, self._threads, self._prober):
+            threads.shutdown(wait=not is_frozen)
         self.engine.dispose()
+
+    def require_a_greeting(self) -> None:
+        if self.engine.name != "sqlite" and not greets(self.engine.url):
+            raise self._frozen()
+
+    async def _in_thread(
+        self, threads: ThreadPoolExecutor, transact: Callable[..., T], work: Callable[[Session], T]
+    ) -> T:
+        """A slow transaction is waited for as long as the server answers others. One that is given up never commits."""
+        loop = asyncio.get_running_loop()
+        if self.engine.name == "sqlite":
+            return await loop.run_in_executor(threads, transact, work)
+        given_up = threading.Event()
+
+        def unless_given_up(session: Session) -> T:
+            result = work(session)
+            session.flush()
+            if given_up.is_set():
+                raise self._frozen()
+            return result
+
+        outcome = loop.run_in_executor(threads, transact, unless_given_up)
+        try:
+            while not (await asyncio.wait([outcome], timeout=_SUSPECT_SECONDS))[0]:
+                if self._probe is None or self._probe.done():
+                    self._probe = self._prober.submit(greets, self.engine.url)
+                if not await asyncio.shield(asyncio.wrap_future(self._probe)) and not outcome.done():
+                    given_up.set()
+                    raise self._frozen()
+            return outcome.result()
+        finally:
+            outcome.cancel()
+
+    def _frozen(self) -> Unavailable:
+        return Unavailable(f"The database at {self.address} takes connections, and says nothing.", code="database_down")
 
     def _transact(self, engine: Engine, work: Callable[[Session], T], tries: int = _TRIES) -> T:
         """The loser of a race runs again, sees what the winner wrote, and answers accordingly."""
@@ -121,6 +157,7 @@ def existing_database(settings: Settings) -> Iterator[Database | None]:
         yield None
         return
     with closing(Database(settings)) as database:
+        database.require_a_greeting()
         try:
             yield database
         except DBAPIError as error:

@@ -7,9 +7,9 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, make_url
 from sqlalchemy.engine.interfaces import DBAPICursor
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from roundtable.errors import ConfigError
 from roundtable.home import close_to_others, private_file
@@ -23,6 +23,7 @@ _IDLE_TRANSACTION_SECONDS = 4
 # Its other connections must have left the line for that row by then. A living process just tries again.
 _LOCK_WAIT_SECONDS = 2
 _SQLITE_WAIT_SECONDS = 10
+_GREETING_SECONDS = 3
 _DRIVERS = {"mysql": "mysql+pymysql", "postgres": "postgresql+psycopg", "postgresql": "postgresql+psycopg"}
 _EXAMPLE = "such as mysql+pymysql://user:password@host/name or postgresql://user:password@host/name"
 
@@ -48,6 +49,18 @@ def open_engine(url: URL) -> Engine:
         case "postgresql+psycopg":
             return _postgresql(url)
     raise ConfigError(f"ROUNDTABLE_DATABASE_URL must name SQLite, MySQL or PostgreSQL, {_EXAMPLE}.")
+
+
+def greets(url: URL) -> bool:
+    """Whether the server answers a new connection. One that is frozen takes it, and then says nothing."""
+    silence = {"read_timeout": _GREETING_SECONDS} if url.get_backend_name() == "mysql" else {}
+    engine = create_engine(url, connect_args={"connect_timeout": _GREETING_SECONDS, **silence}, poolclass=NullPool)
+    began = time.monotonic()
+    try:
+        engine.connect().close()
+    except DBAPIError:
+        return time.monotonic() - began < _GREETING_SECONDS  # A refusal is an answer.
+    return True
 
 
 def empty_sqlite_log(url: URL) -> None:

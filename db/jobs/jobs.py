@@ -104,6 +104,7 @@ def _view(run: RunRow, job: JobRow, thread_ids: dict[str, str]) -> Job:
         chain=job.chain_label,
         concluding=run.is_live and job.concluded_as is not None,
         waiting_for_model=run.is_live and bool(run.waits_for_model),
+        model_wait=run.model_wait if run.is_live else None,
         question_id=run.wait_key if job.pending_clarification else None,
         thread_ids=thread_ids,
         flow_run_id=run.flow_run_id or run.superseded_flow_run_id,

@@ -1,12 +1,15 @@
-"""What a user may do to a talk under way: speak, call an end, or leave it to itself."""
+"""What a user may do to a talk under way: speak, call an end, change its model, or leave it to itself."""
+
+from collections.abc import Callable
 
 from db.core.database import Session
-from db.jobs import jobs
+from db.jobs import jobs, talks
 from db.runs import inbox, lifecycle, results, runs
 from db.tables import JobRow, RunRow
 from roundtable.errors import Conflict, TooMany
 from roundtable.limits import MAX_MESSAGES
 from roundtable.record import Record
+from roundtable.talk.table import Table
 from roundtable.viewer import Viewer
 from roundtable.views import Job
 
@@ -43,6 +46,15 @@ def conclude(session: Session, viewer: Viewer, job_id: str) -> Job:
         job.concluded_as = job.stop_reason if _is_held(run, job) else "user"
     if run.status == "awaiting_input":
         lifecycle.enter(session, run, "running")
+    return jobs.view(session, run)
+
+
+def move(session: Session, viewer: Viewer, job_id: str, moved: Callable[[Table, str | None], Table]) -> Job:
+    """`moved` is given the table, and the name of the model that the job is waiting for."""
+    run, _ = _live(session, viewer, job_id)
+    waited_for = run.model_wait["model"] if run.model_wait else None
+    talks.change_table(session, run, lambda table: moved(table, waited_for))
+    run.moves = (run.moves or 0) + 1
     return jobs.view(session, run)
 
 

@@ -3,7 +3,7 @@
 Each is safe to repeat, since a commit can go through while its answer is lost.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from db.core.database import Session
@@ -31,14 +31,21 @@ from roundtable.views import Step3
 
 
 def load(session: Session, job_id: str) -> tuple[Table, list[Turn]]:
-    return Table.model_validate(session.get_one(JobRow, job_id).snapshot), turns.after(session, job_id)
+    return table_of(session, job_id), turns.after(session, job_id)
 
 
-def set_table(session: Session, run: RunRow, table: Table) -> None:
+def table_of(session: Session, job_id: str) -> Table:
+    return Table.model_validate(session.get_one(JobRow, job_id).snapshot)
+
+
+def change_table(session: Session, run: RunRow, change: Callable[[Table], Table]) -> Table:
+    """From the stored one, since the user may have moved the job to another model meanwhile."""
     job = session.get_one(JobRow, run.id)
+    table = change(Table.model_validate(job.snapshot))
     job.snapshot, job.model = table.model_dump(mode="json"), table.model
     job_threads.issue(session, run.id, table, {})
     run.strikes = 0
+    return table
 
 
 def advance(session: Session, run: RunRow, table: Table, known: Sequence[Turn]) -> tuple[list[Turn], Step]:

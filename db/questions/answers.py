@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import select
+
 from db.core.database import Session
 from db.questions import threads
 from db.runs import events, lifecycle, results, runs
@@ -13,6 +15,7 @@ from roundtable.router.inquiry import Inquiry
 from roundtable.router.outcomes import Answer, Execution, Message
 from roundtable.router.threads import routing_of
 from roundtable.sources import Source
+from roundtable.views import LIVE_STATUSES
 
 _PIECE_CHARS, _MOST_PIECES = 80, 50
 
@@ -25,6 +28,17 @@ def load(session: Session, run_id: str) -> tuple[str, Inquiry, list[Message], li
     *history, _ = threads.values_at(session, question, answered=False).messages
     sources = [Source.model_validate(each) for said in history for each in said.response_metadata.get("sources", ())]
     return question.thread_id, Inquiry.model_validate(question.snapshot), [each.plain() for each in history], sources
+
+
+def take_turn(session: Session, run: RunRow) -> bool:
+    """Whether it may begin. One that was enqueued waits until all that were asked before it have ended."""
+    question = session.get_one(QuestionRow, run.id)
+    if question.live_thread_id is None:
+        earlier = (QuestionRow.thread_id == question.thread_id) & (QuestionRow.number < question.number)
+        if session.scalar(select(QuestionRow.id).where(earlier, QuestionRow.status.in_(LIVE_STATUSES)).limit(1)):
+            return False
+        question.live_thread_id = question.thread_id
+    return True
 
 
 def announce(session: Session, run: RunRow, name: str, event: ProgressEvent) -> None:

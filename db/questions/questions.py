@@ -12,15 +12,16 @@ from db.questions import threads
 from db.runs import events, lifecycle, runs
 from db.runs.events import Head
 from db.tables import QuestionRow, ThreadRow, new_id
-from roundtable.errors import Conflict, NotFound
+from roundtable.errors import Conflict, InvalidInput, NotFound
 from roundtable.events import StatusEvent
 from roundtable.router.events import ValuesEvent
 from roundtable.router.inquiry import Inquiry
 from roundtable.router.threads import Run, RunStatus, StreamMode, ThreadMessage, Values
 from roundtable.viewer import Viewer
-from roundtable.views import Status
+from roundtable.views import LIVE_STATUSES, Status
 
 KIND = "question"
+_NO_RUN = ""  # The assistant of messages that were added to a thread, and asked nothing.
 
 _STATUSES: dict[Status, RunStatus] = {
     "queued": "pending",
@@ -43,6 +44,7 @@ class Order:
     labels: dict[str, Any]
     stream_modes: list[StreamMode]
     request_key: str | None = None
+    may_enqueue: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,11 +61,7 @@ def start(session: Session, viewer: Viewer, order: Order) -> Run:
         return repeated
     try:
         thread = _free_thread(session, viewer, order)
-        last = session.scalar(_newest_first(thread.id).limit(1))
-        if last and last.live_thread_id:
-            raise Conflict(
-                f"This thread is busy with the run {last.id}. Wait for it, or cancel it.", code="thread_busy"
-            )
+        live = _live_run(session, thread, is_allowed=order.may_enqueue)
     except Conflict:
         # What is in the way may be this same request, stored while we waited for the thread.
         if repeated := _repeated(session, viewer, order, key):
@@ -74,8 +72,8 @@ def start(session: Session, viewer: Viewer, order: Order) -> Run:
     question = QuestionRow(
         id=run.id,
         thread_id=thread.id,
-        live_thread_id=thread.id,
-        number=last.number + 1 if last else 1,
+        live_thread_id=None if live else thread.id,
+        number=_next_number(session, thread),
         assistant_id=order.inquiry.assistant_id,
         labels=order.labels,
         stream_modes=order.stream_modes,
@@ -90,13 +88,28 @@ def start(session: Session, viewer: Viewer, order: Order) -> Run:
     return _view(question)
 
 
+def update_state(
+    session: Session, viewer: Viewer, thread_id: str, title: str | None, messages: list[ThreadMessage]
+) -> None:
+    thread = threads.own_row(session, threads.visible(session, viewer, thread_id, locked=True))
+    known = {each.id: each.content for each in threads.get(session, viewer, thread_id).values.messages}
+    if any(known.get(each.id, each.content) != each.content for each in messages):
+        raise InvalidInput("A thread's messages can be added to, but not changed.")
+    if added := [each.model_dump() for each in messages if each.id not in known]:
+        _live_run(session, thread, is_allowed=False)
+        said = {"assistant_id": _NO_RUN, "status": "done", "labels": {}, "stream_modes": [], "asked": added}
+        session.add(QuestionRow(id=new_id(), thread_id=thread.id, number=_next_number(session, thread), **said))
+    thread.title, thread.updated_at = drafts.title_from(title) if title else thread.title, now()
+
+
 def get(session: Session, viewer: Viewer, thread_id: str, run_id: str) -> Run:
     return _view(_visible(session, viewer, thread_id, run_id))
 
 
 def of_thread(session: Session, viewer: Viewer, thread_id: str) -> list[Run]:
     found = threads.visible(session, viewer, thread_id)
-    return [_view(row) for row in session.scalars(_newest_first(thread_id))] if found.row else []
+    rows = session.scalars(_newest_first(thread_id).where(QuestionRow.assistant_id != _NO_RUN))
+    return [_view(row) for row in rows] if found.row else []
 
 
 def open_stream(session: Session, viewer: Viewer, thread_id: str, run_id: str) -> Opening:
@@ -152,6 +165,18 @@ def _not_yet_said(session: Session, viewer: Viewer, thread: ThreadRow, messages:
     return [message.model_dump() for message in (*(each for each in earlier if each.id not in known), question)]
 
 
+def _live_run(session: Session, thread: ThreadRow, *, is_allowed: bool) -> QuestionRow | None:
+    live = session.scalar(_newest_first(thread.id).where(QuestionRow.status.in_(LIVE_STATUSES)).limit(1))
+    if live and not is_allowed:
+        raise Conflict(f"This thread is busy with the run {live.id}. Wait for it, or cancel it.", code="thread_busy")
+    return live
+
+
+def _next_number(session: Session, thread: ThreadRow) -> int:
+    last = session.scalar(_newest_first(thread.id).limit(1))
+    return last.number + 1 if last else 1
+
+
 def _newest_first(thread_id: str) -> Select[QuestionRow]:
     return select(QuestionRow).where(QuestionRow.thread_id == thread_id).order_by(QuestionRow.number.desc())
 
@@ -164,13 +189,14 @@ def _visible(session: Session, viewer: Viewer, thread_id: str, run_id: str) -> Q
 
 
 def _view(question: QuestionRow) -> Run:
+    is_enqueued = question.status in LIVE_STATUSES and question.live_thread_id is None
     return Run(
         run_id=question.id,
         thread_id=question.thread_id,
         assistant_id=question.assistant_id,
         created_at=question.created_at,
         updated_at=question.updated_at,
-        status=_STATUSES[question.status],
+        status="pending" if is_enqueued else _STATUSES[question.status],
         metadata=question.labels,
         error=question.error,
         error_code=question.error_code,

@@ -1,7 +1,8 @@
 """Threads. One has a row of its own, or is one of a job's `threadIds`, or both once a question is asked on that."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from sqlalchemy import select
@@ -15,6 +16,7 @@ from roundtable.errors import Conflict, NotFound
 from roundtable.router.outcomes import Answer
 from roundtable.router.threads import Thread, ThreadMessage, ThreadStatus, Values, as_seen_by
 from roundtable.viewer import Viewer
+from roundtable.views import LIVE_STATUSES
 
 _SCANNED_AT_ONCE = 200
 
@@ -88,17 +90,24 @@ def label(session: Session, viewer: Viewer, thread_id: str, labels: dict[str, An
 
 
 def search(session: Session, viewer: Viewer, wanted: Search) -> list[Thread]:
+    rows = islice(_matching(session, viewer, wanted), wanted.offset, wanted.offset + wanted.limit)
+    return [_view(session, _with_job(session, row)) for row in rows]
+
+
+def count(session: Session, viewer: Viewer, wanted: Search) -> int:
+    return sum(1 for _ in _matching(session, viewer, wanted))
+
+
+def _matching(session: Session, viewer: Viewer, wanted: Search) -> Iterator[ThreadRow]:
     """Labels are matched here, since each database has its own way of looking into JSON."""
     order = {"thread_id": ThreadRow.id, "updated_at": ThreadRow.updated_at}.get(wanted.sort_by, ThreadRow.created_at)
     query = select(ThreadRow).where(ThreadRow.user_id == viewer.id)
     query = query if wanted.ids is None else query.where(ThreadRow.id.in_(wanted.ids))
     query = query.order_by(order.asc() if wanted.ascending else order.desc(), ThreadRow.id).limit(_SCANNED_AT_ONCE)
-    matches: list[ThreadRow] = []
     scanned = 0
-    while len(matches) < wanted.offset + wanted.limit and (rows := session.scalars(query.offset(scanned)).all()):
+    while rows := session.scalars(query.offset(scanned)).all():
         scanned += len(rows)
-        matches += [row for row in rows if _matches(session, row, wanted)]
-    return [_view(session, _with_job(session, row)) for row in matches[wanted.offset : wanted.offset + wanted.limit]]
+        yield from (row for row in rows if _matches(session, row, wanted))
 
 
 def files_of(session: Session, viewer: Viewer, thread_id: str) -> str:
@@ -139,7 +148,7 @@ def _view(session: Session, found: Found) -> Thread:
     of_job = {"job_id": found.job.id, "agent_id": _agent_of(session, found.id, found.job)} if found.job else {}
     return Thread(
         thread_id=found.id,
-        title=found.job.name if found.job else found.row.title if found.row else "",
+        title=_title(found),
         created_at=origin.created_at,
         updated_at=max(filter(None, [*changes, found.row.updated_at if found.row else None])),
         metadata=of_job | (found.row.labels if found.row else {}),
@@ -149,7 +158,7 @@ def _view(session: Session, found: Found) -> Thread:
 
 
 def _status(found: Found, questions: list[QuestionRow]) -> ThreadStatus:
-    if (found.job and found.job.is_live) or (questions and questions[-1].live_thread_id):
+    if (found.job and found.job.is_live) or any(each.status in LIVE_STATUSES for each in questions):
         return "busy"
     return "error" if questions and questions[-1].status == "error" else "idle"
 
@@ -166,4 +175,8 @@ def _values(session: Session, found: Found, questions: list[QuestionRow], *, ans
         if question.answer and (answered or question is not questions[-1]):
             said.append(ThreadMessage.answering(Answer.model_validate(question.answer), question.routing, question.id))
     routing = questions[-1].routing if questions and answered else []
-    return Values(messages=said, routing=routing)
+    return Values(messages=said, routing=routing, title=_title(found))
+
+
+def _title(found: Found) -> str:
+    return found.job.name if found.job else found.row.title if found.row else ""

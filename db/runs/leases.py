@@ -15,7 +15,7 @@ from roundtable.views import Status
 LEASE_SECONDS = 6.0
 RENEW_SECONDS = 1.0
 
-_STATUSES = select(RunRow.id, RunRow.fence, RunRow.status).where(RunRow.id.in_(bindparam("ids")))
+_STATUSES = select(RunRow.id, RunRow.fence, RunRow.status, RunRow.moves).where(RunRow.id.in_(bindparam("ids")))
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,8 @@ def claim(session: Session, run_id: str, flow_run: FlowRunRef, owner: str) -> Le
         run.fence += 1
         run.lease_owner = owner
         run.lease_expires = session.scalars(select(Clock())).one() + LEASE_SECONDS
-        model_limits.show_waiting(session, run, False)
+        run.false_starts = None
+        model_limits.show_waiting(session, run, None)
         if run.status == "queued":
             lifecycle.enter(session, run, "running")
     return Lease(run.id, run.fence)
@@ -85,10 +86,10 @@ def renew(session: Session, owner: str, run_ids: Collection[str]) -> None:
     )
 
 
-def statuses(session: Session, run_ids: Collection[str]) -> dict[Lease, Status]:
-    """Each run's status under its present fence, so a lease that was lost is not among the keys."""
+def statuses(session: Session, run_ids: Collection[str]) -> dict[Lease, tuple[Status, int]]:
+    """Each run's status and moves under its present fence, so a lease that was lost is not among the keys."""
     rows = session.connection().execute(_STATUSES, {"ids": list(run_ids)}).all()
-    return {Lease(run_id, fence): status for run_id, fence, status in rows}
+    return {Lease(run_id, fence): (status, moves or 0) for run_id, fence, status, moves in rows}
 
 
 def let_go(session: Session, lease: Lease) -> Status | None:

@@ -1,16 +1,16 @@
-"""Shares a model among all workers: its limit of calls at once, and its pause after a 429."""
+"""Shares a model among all workers: its limit of calls at once, its pause after a 429, and its last refusal."""
 
 from collections.abc import Collection
 
 from sqlalchemy import delete, select, update
 
-from db.core.columns import Clock
+from db.core.columns import Clock, now
 from db.core.database import Session
-from db.runs import events
+from db.runs import events, runs
 from db.tables import CallRow, ModelLimitRow, RunRow
 from roundtable.events import WaitingEvent
 from roundtable.fairness import in_turn
-from roundtable.views import FINAL_STATUSES
+from roundtable.views import FINAL_STATUSES, ModelWait, Refusal
 
 _PAUSED = select(ModelLimitRow.id, ModelLimitRow.closed_until - Clock()).where(ModelLimitRow.closed_until > Clock())
 
@@ -20,10 +20,7 @@ def join(session: Session, run: RunRow, model_id: str, limit: int, call_id: str)
     _locked(session, model_id)
     if session.get(CallRow, call_id) is None:
         session.add(CallRow(id=call_id, model_id=model_id, run_id=run.id, fence=run.fence))
-    is_admitted = call_id in admit(session, model_id, limit)
-    if not is_admitted:
-        show_waiting(session, run, True)
-    return is_admitted
+    return call_id in admit(session, model_id, limit)
 
 
 def admit(session: Session, model_id: str, limit: int, ended: Collection[str] = ()) -> set[str]:
@@ -53,10 +50,26 @@ def paused(session: Session) -> dict[str, float]:
     return {model_id: float(seconds) for model_id, seconds in session.connection().execute(_PAUSED)}
 
 
-def show_waiting(session: Session, run: RunRow, is_waiting: bool) -> None:
-    if bool(run.waits_for_model) != is_waiting:
-        run.waits_for_model = is_waiting
-        events.append(session, run, WaitingEvent(waiting_for_model=is_waiting))
+def show_waiting(session: Session, run: RunRow, wait: ModelWait | None) -> None:
+    stored = wait and wait.model_dump(mode="json")
+    if (bool(run.waits_for_model), run.model_wait) != (wait is not None, stored):
+        run.waits_for_model, run.model_wait = wait is not None, stored
+        events.append(session, run, WaitingEvent(waiting_for_model=wait is not None, model_wait=wait))
+
+
+def id_of(model_name: str) -> str:
+    return str(runs.digest(model_name))
+
+
+def note_refusal(session: Session, model_name: str, reason: str | None) -> None:
+    _locked(session, id_of(model_name)).refusal = (
+        Refusal(reason=reason, at=now()).model_dump(mode="json") if reason else None
+    )
+
+
+def refusals(session: Session, model_names: Collection[str]) -> dict[str, Refusal]:
+    rows = {name: session.get(ModelLimitRow, id_of(name)) for name in model_names}
+    return {name: Refusal.model_validate(row.refusal) for name, row in rows.items() if row and row.refusal}
 
 
 def _locked(session: Session, model_id: str) -> ModelLimitRow:

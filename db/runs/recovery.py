@@ -31,6 +31,7 @@ class Sighting:
     superseded_flow_run_id: str | None
     fence: int
     strikes: int
+    false_starts: int | None
     created_at: datetime
     lease: Literal["none", "held", "expired"]
 
@@ -67,6 +68,7 @@ def attach(session: Session, seen: Sighting, flow_run: FlowRunRef) -> None:
 def take_over(session: Session, seen: Sighting, *, strike: bool) -> None:
     if run := _abandoned(session, seen):
         run.strikes += strike
+        run.false_starts = (run.false_starts or 0) + (seen.lease == "none")
         leases.supersede(session, run)
 
 

@@ -7,13 +7,14 @@ from db.tables.base import Created, Id, Json, Row
 
 
 class ModelLimitRow(Row):
-    """A model that has a limit of calls, or has answered 429. Its row is the lock on its calls."""
+    """A model that has a limit of calls, has answered 429, or has refused a call. Its row is the lock on its calls."""
 
     __tablename__ = "roundtable_gates"
 
     id: Mapped[Id] = mapped_column(primary_key=True)  # A digest of its name.
     served: Mapped[Json] = mapped_column(default=list)
     closed_until: Mapped[float] = mapped_column(Double, default=0)  # By `Clock`.
+    refusal: Mapped[Json | None]  # The last one.
 
 
 class CallRow(Row):

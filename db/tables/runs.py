@@ -30,6 +30,8 @@ class RunRow(Row):
     error_code: Mapped[Id | None]
     wait_key: Mapped[Id | None]  # Names what it is waiting for, while `awaiting_input`.
     waits_for_model: Mapped[bool | None]
+    model_wait: Mapped[Json | None]
+    moves: Mapped[int | None]  # How often its user has moved it to another model.
     deadline: Mapped[float | None] = mapped_column(Double)  # When its present status runs out, by `Clock`.
     usage: Mapped[Json] = mapped_column(default=dict)  # By agent id.
 
@@ -43,6 +45,7 @@ class RunRow(Row):
     lease_owner: Mapped[Id | None] = mapped_column(index=True)
     lease_expires: Mapped[float | None] = mapped_column(Double)
     strikes: Mapped[int] = mapped_column(default=0)  # Workers that died under it since its last turn.
+    false_starts: Mapped[int | None]  # Flow runs in a row that never took the lease.
 
     last_event_id: Mapped[int] = mapped_column(default=0)
     attempt: Mapped[int] = mapped_column(default=0)  # How often the present turn's live text has begun.

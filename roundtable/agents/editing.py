@@ -20,6 +20,7 @@ from roundtable.agents.folders import (
     files_in,
     folders_by_id,
     home_root,
+    home_roots,
 )
 from roundtable.agents.ids import clean_id
 from roundtable.agents.library import load_library
@@ -97,7 +98,7 @@ def _merged(old: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 def create_agent(settings: Settings, agent_id: str, fields: AgentFields) -> Entry:
     agent_id, root = clean_id(agent_id), home_root(settings)
     with _editing(root):
-        if _find(root, agent_id) or _find(BUILTIN_ROOT, agent_id):
+        if _own(settings, agent_id) or _find(BUILTIN_ROOT, agent_id):
             raise Conflict(f"The agent {agent_id!r} already exists. Change it, or choose another id.")
         if fields.soul is None:
             raise InvalidInput("A new agent needs a `soul`: the prompt that says who it is.")
@@ -110,7 +111,7 @@ def change_agent(settings: Settings, agent_id: str, fields: AgentFields, languag
     """Changing a built-in copies it into the home. A broken agent takes a change that mends it."""
     agent_id, root = clean_id(agent_id), home_root(settings)
     with _editing(root):
-        own = _find(root, agent_id)
+        own = _own(settings, agent_id)
         source = own or _find(BUILTIN_ROOT, agent_id)
         if source is None:
             raise NotFound(f"There is no agent {agent_id!r}.")
@@ -124,19 +125,23 @@ def change_agent(settings: Settings, agent_id: str, fields: AgentFields, languag
 def would_be_gone(settings: Settings, agent_id: str) -> bool:
     """Whether there is an agent to delete, and no built-in one to come back in its place."""
     agent_id = clean_id(agent_id)
-    return bool(_find(home_root(settings), agent_id)) and not _find(BUILTIN_ROOT, agent_id)
+    return bool(_own(settings, agent_id)) and not _find(BUILTIN_ROOT, agent_id)
 
 
 def delete_agent(settings: Settings, agent_id: str) -> None:
     """Takes the agent's two files. Whatever else its folder holds, such as `subagents/`, stays."""
     agent_id, root = clean_id(agent_id), home_root(settings)
     with _editing(root):
-        if own := _find(root, agent_id):
+        if own := _own(settings, agent_id):
             _remove(own)
         elif _find(BUILTIN_ROOT, agent_id):
             raise Conflict(f"The agent {agent_id!r} is built in. It can be changed, but not deleted.")
         else:
             raise NotFound(f"There is no agent {agent_id!r}.")
+
+
+def _own(settings: Settings, agent_id: str) -> Path | None:
+    return next(filter(None, (_find(root, agent_id) for root in home_roots(settings))), None)
 
 
 @contextmanager

@@ -31,6 +31,16 @@ def home_root(settings: Settings) -> Path:
     return settings.home / "agents"
 
 
+def home_roots(settings: Settings) -> list[Path]:
+    """The first that has an id counts. DeerFlow keeps agents by user, and with no sign-in its user is `default`."""
+    users = sorted(_children(settings.home / "users"), key=lambda user: user.name != "default")
+    return [home_root(settings), *(user / "agents" for user in users if user.is_dir())]
+
+
+def home_folders(settings: Settings) -> dict[str, list[Path]]:
+    return {key: folders for root in reversed(home_roots(settings)) for key, folders in folders_by_id(root).items()}
+
+
 def folders_by_id(root: Path) -> dict[str, list[Path]]:
     """An id has several folders where their names differ only in letter case."""
     folders: dict[str, list[Path]] = {}

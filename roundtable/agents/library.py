@@ -5,7 +5,7 @@ from pathlib import Path
 
 from roundtable.agents.agent import ROUTER_ALIASES, ROUTER_ID
 from roundtable.agents.entry import Entry, read_entry
-from roundtable.agents.folders import BUILTIN_ROOT, agent_folder, files_in, folders_by_id, home_root
+from roundtable.agents.folders import BUILTIN_ROOT, agent_folder, files_in, folders_by_id, home_folders
 from roundtable.agents.ids import fold_id
 from roundtable.errors import ConfigError, NotFound
 from roundtable.record import Record
@@ -42,23 +42,24 @@ class Library:
 
 def load_library(settings: Settings) -> Library:
     """Looks at the folders each time, and parses only the files that changed."""
-    return _read_library(folders_by_id(BUILTIN_ROOT), folders_by_id(home_root(settings)))
+    return _read_library(folders_by_id(BUILTIN_ROOT), home_folders(settings))
 
 
 def load_subagents(settings: Settings, agent_id: str) -> tuple[Library, dict[str, str]]:
     """An agent's modes, and each one's id as its folder spells it."""
-    builtin, home = (_subagent_folders(root, agent_id) for root in (BUILTIN_ROOT, home_root(settings)))
+    builtin, home = (
+        _subagent_folders(each, agent_id) for each in (folders_by_id(BUILTIN_ROOT), home_folders(settings))
+    )
     return _read_library(builtin, home), {key: folders[0].name for key, folders in (home | builtin).items()}
 
 
-def _subagent_folders(root: Path, agent_id: str) -> dict[str, list[Path]]:
-    parents = [each for folder in _folders_of(root, agent_id) for each in folders_by_id(folder).get("subagents", [])]
+def _subagent_folders(agents: dict[str, list[Path]], agent_id: str) -> dict[str, list[Path]]:
+    parents = [each for folder in _folders_of(agents, agent_id) for each in folders_by_id(folder).get("subagents", [])]
     return {key: folders for parent in parents for key, folders in folders_by_id(parent).items()}
 
 
-def _folders_of(root: Path, agent_id: str) -> list[Path]:
+def _folders_of(folders: dict[str, list[Path]], agent_id: str) -> list[Path]:
     """Its own come last, and so win. An alias's folder that holds an agent is that agent's."""
-    folders = folders_by_id(root)
     aliased = [each for alias in ROUTER_ALIASES for each in folders.get(alias, [])] if agent_id == ROUTER_ID else []
     return [*(each for each in aliased if not files_in(each)), *folders.get(agent_id, [])]
 

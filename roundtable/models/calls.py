@@ -1,14 +1,18 @@
 """One call to a model: what goes in, what comes out, and how it can fail."""
 
+import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from pydantic import Field
 
 from roundtable.errors import RoundtableError
 from roundtable.record import Record
 
 Role = Literal["intake", "leader", "seat", "vote", "report", "summary", "route", "answer", "check"]
 Json = dict[str, Any]
+Absence = Literal["rate_limit", "overloaded", "unreachable", "silent"]
 OnText = Callable[[str], None]
 
 
@@ -21,6 +25,7 @@ class Prompt:
     schema: Json | None = None
     max_tokens: int | None = None
     temperature: float | None = None
+    is_held: bool = False  # Any model that allows it is held to the schema, and not only one that always is.
     shared: int = 0  # How many of the first messages later calls will send again.
 
 
@@ -31,6 +36,25 @@ class Caller:
     role: Role
     agent_id: str
     run_id: str
+
+
+@dataclass
+class Pulse:
+    """The signs of life of one call, for whoever watches it."""
+
+    has_begun: bool = False
+    last_at: float = field(default_factory=time.monotonic)
+    on_begin: Callable[[], object] = lambda: None
+
+    @property
+    def silent_seconds(self) -> float:
+        return time.monotonic() - self.last_at
+
+    def beat(self) -> None:
+        self.last_at = time.monotonic()
+        if not self.has_begun:
+            self.has_begun = True
+            self.on_begin()
 
 
 class Usage(Record):
@@ -59,6 +83,7 @@ class ToolCall(Record):
     id: str = ""
     name: str
     arguments: str  # As the model wrote them, which is not always JSON.
+    signatures: Json = Field(default_factory=dict)  # Of its thoughts, which the model must be given back.
 
 
 class Reply(Record):
@@ -67,12 +92,16 @@ class Reply(Record):
     tool_calls: tuple[ToolCall, ...] = ()
     truncated: bool = False
     usage: Usage = Usage()
+    signatures: Json = Field(default_factory=dict)
+    model: str = ""
+    is_counted: bool = True  # By its provider. Otherwise the usage is an estimate.
 
 
 class ModelError(RoundtableError):
     """A call failed. The message is short, says what to do, and holds neither key nor prompt."""
 
     code = "model_error"
+    reason = ""  # The provider's own words, without keys or the prompt. For admins.
 
     def __init__(self, message: str, code: str | None = None, *, usage: Usage | None = None) -> None:
         super().__init__(message, code=code)
@@ -91,9 +120,18 @@ class PromptTooLong(PermanentFault):
 
 
 class PassingFault(ModelError):
-    """Ask again: a rate limit, a server's error, a time-out."""
+    """Ask again, a few times."""
 
     code = "model_busy"
+
+
+class Outage(PassingFault):
+    """The provider is busy or away. Wait, and ask again."""
+
+    def __init__(self, message: str, absence: Absence, model_name: str) -> None:
+        super().__init__(message, "model_unreachable" if absence == "unreachable" else None)
+        self.absence: Absence = absence
+        self.model_name = model_name
 
 
 class IncompleteReply(PassingFault):

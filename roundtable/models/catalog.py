@@ -1,21 +1,21 @@
 """The models that are configured, and which of them speaks. Light enough for the API: no LiteLLM here."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pydantic import SecretStr
 
 from roundtable.config import ModelEntry, Pricing, load_config
 from roundtable.errors import InvalidInput
 from roundtable.language import Language
-from roundtable.models import local
-from roundtable.models.calls import PermanentFault
-from roundtable.models.providers import is_same_address
+from roundtable.models import listed, local
+from roundtable.models.addresses import is_same_address, origin_of
+from roundtable.models.calls import Json, PermanentFault
+from roundtable.models.providers import Provider, maker_of, provider_of
 from roundtable.settings import Settings
 
 LOCAL_NAME = "local"
 DEFAULT_CONTEXT_WINDOW = 64_000
 _REPLY_TOKENS = 16_000
-_LOCAL_CONTEXT_WINDOW = 8192  # What the local server asks for; prompts are sized before it is started.
 
 # A word of DeerFlow's `use: module:Class`, and LiteLLM's provider for it. The first that fits is taken.
 _PROVIDERS = {
@@ -43,12 +43,33 @@ class ModelSpec:
     max_tokens: int | None = None
     temperature: float | None = None
     context_window: int = DEFAULT_CONTEXT_WINDOW
+    is_window_given: bool = False  # By the user. Otherwise a server may know better.
+    most_output: int | None = None  # What the model can write, where that is known.
+    num_ctx: int | None = None  # The window that Ollama is asked for.
+    is_self_hosted: bool = False  # Its server says that it is Ollama or llama.cpp.
+    think: bool | None = None
+    extra_body: Json = field(default_factory=dict, repr=False, hash=False)
+    fallback: str | None = None
+    use_responses_api: bool = False
+    tool_calls: bool = True  # Without, it reads the full prompts, and its decisions are held to a schema.
     max_concurrent_calls: int | None = None  # Among all workers.
     pricing: Pricing | None = None
     small: bool = False  # Held to JSON schemas, and given short prompts.
     english_only: bool = False
     local: bool = False
     problem: str | None = None  # Why it cannot be called as configured, and how to mend that.
+
+    @property
+    def provider(self) -> Provider:
+        return provider_of(self.model, self.api_base)
+
+    @property
+    def maker(self) -> Provider:
+        return maker_of(self.model, self.api_base)
+
+    @property
+    def by_schema(self) -> bool:
+        return self.small or not self.tool_calls
 
     @property
     def prompt_room(self) -> int:
@@ -85,6 +106,11 @@ class Catalog:
             )
         return self.get(job_model) if job_model else self.default
 
+    def with_fallback(self, spec: ModelSpec) -> list[ModelSpec]:
+        """A fallback's own fallback is not followed: the user named who may read this model's prompts."""
+        others = [each for each in self.models if each.name == spec.fallback != spec.name and not each.problem]
+        return [spec, *others]
+
     @property
     def strongest(self) -> ModelSpec:
         """Without a word from the user, price is the best sign of strength, and after it the window."""
@@ -109,16 +135,16 @@ def load_catalog(settings: Settings) -> Catalog:
         specs.setdefault(entry.name, _from_entry(entry))  # Of two with one name, DeerFlow takes the first.
     default = _default(settings, specs)
     others = (spec for spec in specs.values() if spec.name != default.name)
-    return Catalog(tuple(_checked(spec) for spec in (default, *others)))
+    return Catalog(tuple(_with_listed_limits(_checked(spec)) for spec in (default, *others)))
 
 
 def refuse_language(spec: ModelSpec, language: Language) -> None:
     if spec.english_only and language == "zh":
         raise InvalidInput(
             f"模型 {spec.name} 只懂英文，无法讨论中文议题。请改用英文，或配置正式的模型："
-            "设置 ROUNDTABLE_MODEL（如 deepseek/deepseek-v4-pro）和 ROUNDTABLE_API_KEY。\n"
+            "设置 ROUNDTABLE_MODEL（写作“服务商/模型名”）和 ROUNDTABLE_API_KEY。\n"
             f"The model {spec.name} knows only English. Write the intent in English, or set a real model: "
-            "ROUNDTABLE_MODEL (such as deepseek/deepseek-v4-pro) and ROUNDTABLE_API_KEY.",
+            "ROUNDTABLE_MODEL (as provider/model) and ROUNDTABLE_API_KEY.",
             code="language_not_supported",
         )
 
@@ -139,12 +165,14 @@ def _default(settings: Settings, configured: dict[str, ModelSpec]) -> ModelSpec:
 
 
 def _local(settings: Settings) -> ModelSpec:
+    traits = local.traits(settings)
     return ModelSpec(
         name=LOCAL_NAME,
         model=f"openai/{LOCAL_NAME}",
-        context_window=_LOCAL_CONTEXT_WINDOW,
-        small=True,
-        english_only=local.is_english_only(settings),
+        context_window=traits.context_window,
+        tool_calls=False,  # Its server hands them back as text.
+        small=traits.small,
+        english_only=traits.english_only,
         local=True,
     )
 
@@ -160,12 +188,26 @@ def _from_entry(entry: ModelEntry) -> ModelSpec:
         max_tokens=entry.max_tokens,
         temperature=entry.temperature,
         context_window=entry.context_window or DEFAULT_CONTEXT_WINDOW,
+        is_window_given=entry.context_window is not None,
+        think=entry.think,
+        extra_body=entry.extra_body or {},
+        fallback=entry.fallback,
+        use_responses_api=entry.use_responses_api,
+        tool_calls=entry.tool_calls,
         max_concurrent_calls=entry.max_concurrent_calls,
         pricing=entry.pricing,
         small=entry.small,
         english_only=entry.english_only,
         problem=_entry_problem(entry, provider),
     )
+
+
+def _with_listed_limits(spec: ModelSpec) -> ModelSpec:
+    if spec.local or spec.problem:
+        return spec
+    limits = listed.limits_of(spec.model, spec.api_base)
+    window = spec.context_window if spec.is_window_given else limits.context_window or DEFAULT_CONTEXT_WINDOW
+    return replace(spec, context_window=window, most_output=limits.most_output)
 
 
 def _provider(entry: ModelEntry) -> str | None:
@@ -192,7 +234,7 @@ def _checked(spec: ModelSpec) -> ModelSpec:
     """Left to the HTTP client, these two mistakes look like a network fault, and would be retried."""
     if spec.problem:
         return spec
-    if spec.api_base and not spec.api_base.lower().startswith(("http://", "https://")):
+    if spec.api_base and not origin_of(spec.api_base).startswith(("http://", "https://")):
         problem = f"The API base of the model {spec.name} must begin with http:// or https://."
         return replace(spec, problem=problem)
     key = spec.api_key.get_secret_value() if spec.api_key else ""

@@ -63,6 +63,10 @@ def _guard_key(settings: Settings, spec: ModelSpec, entry: Any, changes: dict[st
 
 def _apply(settings: Settings, models: list[Any], index: int, changes: dict[str, Any], *, make_default: bool) -> None:
     entry = models[index]
+    if (fallback := changes.get("fallback")) and (
+        fallback == entry["name"] or not load_catalog(settings).has(fallback)
+    ):
+        raise InvalidInput("The fallback must be another model that is configured.")
     for key, value in changes.items():
         for spelling in spellings_of(key):
             if spelling != key or value is None:
@@ -88,11 +92,12 @@ def _index(settings: Settings, models: list[Any], name: str) -> int:
 
 @contextmanager
 def _models(settings: Settings) -> Iterator[list[Any]]:
-    path, yaml = settings.config_file.resolve(), round_trip()
+    """DeerFlow's own file is copied and not changed, since DeerFlow could not read our entries."""
+    source, path, yaml = settings.config_file, settings.own_config_file.resolve(), round_trip()
     try:
         with FileLock(path.with_name(f".{path.name}.lock")):
             load_catalog(settings)  # A broken file is told by its line, and left alone.
-            text = read_text(path) if path.exists() else ""
+            text = read_text(source) if source.exists() else ""
             document = yaml.load(text) or yaml.load(f"{text}\nmodels:\n".lstrip())  # It may hold comments alone.
             document["models"] = document.get("models") or []
             yield document["models"]

@@ -4,7 +4,9 @@ import asyncio
 import json
 import logging
 import os
-from collections.abc import AsyncGenerator, AsyncIterator
+import time
+from collections import defaultdict
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing, suppress
 from copy import deepcopy
 from dataclasses import replace
@@ -16,13 +18,25 @@ from urllib.parse import quote
 import httpx
 from pydantic import SecretStr
 
-from roundtable.models import local, provider_errors, providers, rate_limits
-from roundtable.models.calls import Caller, Json, ModelError, OnText, PermanentFault, Prompt, Reply, Usage
+from roundtable.models import addresses, listed, local, provider_errors, rate_limits, servers, silence, wording
+from roundtable.models.calls import (
+    Caller,
+    Json,
+    ModelError,
+    OnText,
+    Outage,
+    PermanentFault,
+    Prompt,
+    Pulse,
+    Reply,
+    Usage,
+)
 from roundtable.models.catalog import ModelSpec
 from roundtable.models.parsing.assembly import Assembly
 from roundtable.models.parsing.chunks import Chunk, Counts, event_data
 from roundtable.models.prices import price_of
-from roundtable.models.providers import marked_messages
+from roundtable.models.providers import COMPATIBLE, OLLAMA
+from roundtable.models.reasons import reason_in
 from roundtable.models.wire_guard import HOOKS, bypass_proxy_for_this_machine
 from roundtable.process.telemetry import switch_telemetry_off
 from roundtable.settings import Settings
@@ -57,6 +71,14 @@ _GIVEN_OUR_CLIENT = (
 # They have no address of their own, and given none LiteLLM calls OpenAI's.
 _HOMELESS = ("custom_openai", "hosted_vllm", "litellm_proxy", "lm_studio", "openai_like", "xinference")
 
+_OF_FORM = ("model_error", "model_unknown")
+_LOOK_UP_AGAIN_SECONDS = 600
+_OF_OLLAMA = {"litellm_provider": "ollama_chat", "mode": "chat", "input_cost_per_token": 0, "output_cost_per_token": 0}
+
+# What this process has learned of each model, by its name at its address.
+_mends: defaultdict[tuple[str, str | None], set[wording.Mend]] = defaultdict(set)
+_served: dict[tuple[str, str | None], tuple[float, asyncio.Task[servers.Served | None]]] = {}
+
 _NORMAL_ENDS = ("", "complete", "end_turn", "eos", "eos_token", "finish_reason_unspecified", "stop", "stop_sequence")
 
 
@@ -76,25 +98,46 @@ for _module in (
 
 
 async def call_model(
-    settings: Settings, spec: ModelSpec, prompt: Prompt, caller: Caller, on_text: OnText | None = None
+    settings: Settings,
+    spec: ModelSpec,
+    prompt: Prompt,
+    caller: Caller,
+    on_text: OnText | None = None,
+    *,
+    pulse: Pulse | None = None,
+    earlier_silences: int = 0,
 ) -> Reply:
     """One streamed attempt, never retried here. Cancelling it closes the connection.
 
     A failure is a ModelError with no cause attached. What `on_text` raises ends the call and passes through.
     """
-    spec = await _callable(settings, spec)
+    spec = await _callable(settings, await as_served(settings, spec))
     await rate_limits.wait_until_allowed(spec)
-    assembly = Assembly(spec.name, on_text)
-    request = _request(spec, prompt, caller, settings.turn_timeout)
-    deadline = asyncio.timeout(settings.turn_timeout)  # LiteLLM's own is for each read; a drip outlives it.
+    assembly, loop = Assembly(spec.name, on_text), asyncio.get_running_loop()
+    patience = silence.given_up_after(spec, prompt, settings.turn_timeout, earlier_silences)
+    ends_at = loop.time() + settings.turn_timeout  # LiteLLM's own time-out is for each read; a drip outlives it.
+    deadline = asyncio.timeout(patience)
+
+    def on_bytes() -> None:
+        if (until := min(ends_at, loop.time() + patience)) > (deadline.when() or 0) + patience / 100:
+            deadline.reschedule(until)
+
     try:
-        async with deadline, aclosing(_chunks(spec, request)) as chunks:
+        async with deadline, aclosing(_chunks(spec, prompt, caller, settings.turn_timeout, on_bytes)) as chunks:
             async for chunk in chunks:
+                on_bytes()
                 assembly.add(chunk)
+                if pulse and assembly.has_begun:
+                    pulse.beat()
     except TimeoutError:
         if not deadline.expired():
             raise
-        fault = provider_errors.timed_out(spec, settings.turn_timeout)
+        is_too_slow = assembly.has_begun and loop.time() > ends_at - patience / 100
+        fault = (
+            provider_errors.timed_out(spec, settings.turn_timeout)
+            if is_too_slow
+            else provider_errors.silent(spec, patience)
+        )
     except ModelError as error:
         fault = error
     else:
@@ -104,6 +147,47 @@ async def call_model(
         fault.usage = _usage(spec, assembly.counts or assembly.estimate_counts(prompt))
     fault.__context__ = None  # A logged traceback would show the provider's words.
     raise fault
+
+
+async def as_served(settings: Settings, spec: ModelSpec) -> ModelSpec:
+    """With what a server of the user's own, or a gateway, says of the model."""
+    if spec.local or spec.is_self_hosted or spec.provider not in (COMPATIBLE, OLLAMA):
+        return spec
+    ready = await _callable(settings, spec)
+    address = ready.api_base or os.environ.get("OLLAMA_API_BASE") or OLLAMA.address
+    name = ready.model.partition("/")[2]
+    served = await _looked_up(ready, address, name)
+    window = spec.context_window if spec.is_window_given else served.context_window or spec.context_window
+    spec = replace(spec, context_window=window, is_window_given=True, is_self_hosted=served.is_llama_cpp)
+    if not served.is_ollama:
+        return spec
+    # For a model that its list lacks, LiteLLM would ask the server too, and block the event loop meanwhile.
+    litellm.model_cost.setdefault(f"ollama_chat/{name}", _OF_OLLAMA)
+    # Only Ollama's own API takes the size of the window.
+    own_api = {"model": f"ollama_chat/{name}", "api_base": servers.root_of(address), "api_key": ready.api_key}
+    return replace(spec, **own_api, num_ctx=window, is_self_hosted=True, most_output=None)  # type: ignore[arg-type]
+
+
+async def _looked_up(spec: ModelSpec, address: str, name: str) -> servers.Served:
+    """Calls that begin together share one look. Where there was no answer, the next call looks again."""
+
+    key = spec.api_key.get_secret_value() if spec.api_key else None
+
+    async def look() -> servers.Served | None:
+        with suppress(httpx.HTTPError, httpx.InvalidURL):
+            return await servers.look_up(spec.provider, address, key, name)
+        return None
+
+    until, looking = _served.get((name, address), (0, None))
+    if looking is None or until < time.monotonic() or looking.get_loop() is not asyncio.get_running_loop():
+        looking = asyncio.create_task(look())
+        _served[name, address] = time.monotonic() + _LOOK_UP_AGAIN_SECONDS, looking
+    if served := await asyncio.shield(looking):
+        return served
+    _served.pop((name, address), None)
+    if spec.provider is OLLAMA:  # Without the size of its window, it would cut the prompt.
+        raise provider_errors.fault_of(spec, provider_errors.Failure(None, "", is_unreached=True), streaming=False)
+    return servers.Served()
 
 
 async def warm_up() -> None:
@@ -132,9 +216,11 @@ async def _callable(settings: Settings, spec: ModelSpec) -> ModelSpec:
     provider, _, usual_address = _route(spec.model)
     if provider in _HOMELESS and not (spec.api_base or usual_address):
         raise provider_errors.missing_address(spec)
-    if spec.api_base and not providers.is_own_address(provider, spec.api_base, usual_address):
-        if providers.signs_in_by_itself(provider):
-            raise provider_errors.foreign_address(spec, providers.base_variable(provider))
+    if spec.api_base and provider == "anthropic":  # LiteLLM adds /v1/messages.
+        spec = replace(spec, api_base=spec.api_base.rstrip("/").removesuffix("/v1"))
+    if spec.api_base and not addresses.is_own_address(provider, spec.api_base, usual_address):
+        if addresses.signs_in_by_itself(provider):
+            raise provider_errors.foreign_address(spec, addresses.base_variable(provider))
         return replace(spec, api_key=spec.api_key or _NO_KEY)
     return spec if spec.api_key else _with_providers_key(spec)
 
@@ -168,28 +254,17 @@ def _with_providers_key(spec: ModelSpec) -> ModelSpec:
 
 
 def _request(spec: ModelSpec, prompt: Prompt, caller: Caller, timeout: float) -> Json:
-    request = {
-        "model": spec.model,
+    reaching = {
         "api_base": spec.api_base,
         "api_key": spec.api_key and spec.api_key.get_secret_value(),
         "api_version": spec.api_version,
-        "messages": marked_messages(spec.model, prompt),
-        "tools": list(prompt.tools) or None,
-        "response_format": _response_format(prompt.schema) if prompt.schema and spec.small else None,
-        "max_tokens": min(filter(None, (prompt.max_tokens, spec.max_tokens)), default=None),
-        "temperature": spec.temperature if prompt.temperature is None else prompt.temperature,
         "extra_headers": _headers(caller),
-        "stream": True,
-        "stream_options": {"include_usage": True},
         "timeout": timeout + 1,  # Ours comes first, and has the better message.
         "max_retries": 0,
         "drop_params": True,  # Reasoning models refuse a temperature.
     }
-    return {name: value for name, value in request.items() if value is not None}
-
-
-def _response_format(schema: Json) -> Json:
-    return {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
+    request = wording.worded(spec, prompt, _mends[spec.model, spec.api_base])
+    return request | {name: value for name, value in reaching.items() if value is not None}
 
 
 def _headers(caller: Caller) -> dict[str, str]:
@@ -201,29 +276,54 @@ def _headers(caller: Caller) -> dict[str, str]:
     }
 
 
-async def _chunks(spec: ModelSpec, request: Json) -> AsyncGenerator[Chunk]:
-    """Whatever goes wrong on the provider's side comes out as a ModelError."""
-    streaming = False
-    try:
-        async with aclosing(await _open(request)) as stream:
-            response = _response_beneath(stream)
-            streaming = response is not None
-            async for chunk in _read_directly(spec, response) if response else _read_translated(stream):
-                streaming = True
-                yield chunk
-    except ModelError:
-        raise
-    except Exception as error:
-        failure = provider_errors.Failure.of_exception(error)
-        rate_limits.hold_back(spec, failure.retry_after, is_rate_limit=failure.status == 429)
-        raise provider_errors.fault_of(spec, failure, streaming=streaming) from None
+async def _chunks(
+    spec: ModelSpec, prompt: Prompt, caller: Caller, timeout: float, on_bytes: Callable[[], None]
+) -> AsyncGenerator[Chunk]:
+    """Whatever goes wrong on the provider's side comes out as a ModelError.
+
+    A request that is refused for its form costs nothing. It is reworded, for this call and the later ones.
+    """
+    mends = _mends[spec.model, spec.api_base]
+    while True:
+        known, request, streaming = set(mends), _request(spec, prompt, caller, timeout), False
+        try:
+            async with aclosing(await _open(request)) as stream:
+                response = _response_beneath(stream)
+                streaming = response is not None
+                async for chunk in _read_directly(spec, response, on_bytes) if response else _read_translated(stream):
+                    streaming = True
+                    if chunk.error:
+                        failure = provider_errors.Failure.of_event(chunk.error)
+                        break
+                    yield chunk
+                else:
+                    return
+        except ModelError:
+            raise
+        except Exception as error:
+            failure = provider_errors.Failure.of_exception(error)
+        fault = provider_errors.fault_of(spec, failure, streaming=streaming)
+        is_about_form = not streaming and failure.status in (400, 404, 422) and fault.code in _OF_FORM
+        if is_about_form and (mend := wording.mend_for(failure.text, request, known)):
+            mends.add(mend)
+            continue
+        if isinstance(fault, Outage):
+            rate_limits.hold_back(spec, failure.retry_after, is_rate_limit=fault.absence == "rate_limit")
+        if failure.status:
+            fault.reason = reason_in(failure.text, spec, prompt)
+        raise fault
 
 
 async def _open(request: Json) -> Any:
     bypass_proxy_for_this_machine()
     handler = _handler(asyncio.get_running_loop())
     litellm.aclient_session = handler.client  # What OpenAI's and Azure's clients send through.
-    client = {"client": handler} if _route(request["model"])[0] in _GIVEN_OUR_CLIENT else {}
+    provider, is_responses, name = request["model"].partition("/responses/")
+    if is_responses and name not in litellm.model_cost:  # It would not stream a model that its list lacks.
+        known = {"litellm_provider": provider, "mode": "chat", "supports_native_streaming": True}
+        litellm.model_cost.setdefault(f"{provider}/{name}", known)
+    is_given_ours = is_responses or _route(request["model"])[0] in _GIVEN_OUR_CLIENT
+    client = {"client": handler} if is_given_ours else {}
     return await litellm.acompletion(**deepcopy(request), **client)  # It edits messages in place for some providers.
 
 
@@ -247,16 +347,20 @@ def _response_beneath(stream: Any) -> httpx.Response | None:
     return response
 
 
-async def _read_directly(spec: ModelSpec, response: httpx.Response) -> AsyncIterator[Chunk]:
+async def _read_directly(
+    spec: ModelSpec, response: httpx.Response, on_bytes: Callable[[], None]
+) -> AsyncIterator[Chunk]:
+    async def body() -> AsyncIterator[bytes]:
+        async for block in response.aiter_bytes():
+            on_bytes()  # Some providers send only comments while the model thinks.
+            yield block
+
     if response.headers.get("content-type", "").startswith("text/html"):
         raise provider_errors.not_an_api(spec)
-    async for data in event_data(response.aiter_bytes()):
+    async for data in event_data(body()):
         if data == b"[DONE]":
             return
-        chunk = Chunk.model_validate(json.loads(data))
-        if chunk.error:
-            raise provider_errors.fault_of(spec, provider_errors.Failure.of_event(chunk.error), streaming=True)
-        yield chunk
+        yield Chunk.model_validate(json.loads(data))
 
 
 async def _read_translated(stream: Any) -> AsyncIterator[Chunk]:
@@ -289,7 +393,7 @@ def _cost(spec: ModelSpec, usage: Usage, newly_cached_tokens: int) -> float | No
     price = price_of(spec)
     if price is None:
         return None
-    if spec.local or price is spec.pricing:
+    if spec.local or price is spec.pricing or not listed.has_flat_price(spec.model):
         return price.cost(usage.prompt_tokens, usage.completion_tokens, usage.cached_tokens)
     name, provider, _, _ = get_llm_provider(spec.model)
     costs = litellm.cost_per_token(

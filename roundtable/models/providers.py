@@ -1,147 +1,197 @@
-"""What differs by provider: which addresses are its own, and so may get its keys, and how it caches a prompt."""
+"""Each provider's habits, as data, with the page that they come from. LiteLLM does the rest."""
 
-import os
-from fnmatch import fnmatchcase
+import re
+from dataclasses import dataclass
+from typing import Literal
 from urllib.parse import urlsplit
 
-from roundtable.models.calls import Json, Prompt
+from roundtable.models.addresses import family
+from roundtable.models.calls import Json
 
-_AZURE = (
-    "https://*.openai.azure.com",
-    "https://*.openai.azure.us",
-    "https://*.openai.azure.cn",
-    "https://*.cognitiveservices.azure.com",
-    "https://*.api.cognitive.microsoft.com",
-    "https://*.ai.azure.com",
-)
+Switch = Literal["reasoning_effort", "thinking", "enable_thinking", "reasoning", "chat_template_kwargs"]
 
-# Beside the one that LiteLLM names for a provider, where it names any.
-_ORIGINS = {
-    "anthropic": ("https://api.anthropic.com",),
-    "azure": _AZURE,
-    "azure_ai": _AZURE,
-    "bedrock": (
-        "https://bedrock-runtime.[a-z][a-z]-*-[0-9].amazonaws.com",
-        "https://bedrock-runtime-fips.[a-z][a-z]-*-[0-9].amazonaws.com",
-        "https://vpce-*.bedrock-runtime.[a-z][a-z]-*-[0-9].vpce.amazonaws.com",
+
+@dataclass(frozen=True)
+class Provider:
+    label: str
+    doc: str
+    prefix: str  # LiteLLM's name for it.
+    address: str = ""
+    models: str = ""  # How its models' names begin, by which they are known behind a gateway.
+    thinking_switch: Switch = "reasoning_effort"  # LiteLLM puts this one in the provider's words.
+    is_address_needed: bool = False  # LiteLLM has none for it, or that of another region.
+    needs_key: bool = True
+    hides_thoughts: bool = False  # It may send nothing for as long as it thinks.
+    wants_reasoning_back: bool = False  # With tools, on every assistant message.
+    quota_is_per_minute: bool = False  # Its `insufficient_quota` is a rate limit.
+    # Words of its errors, as patterns. A gateway passes them on, so all are looked for in every error.
+    no_credit: str = ""
+    too_long: str = ""
+    filtered: str = ""
+
+
+PROVIDERS = {
+    "deepseek": Provider(
+        "DeepSeek",
+        "https://api-docs.deepseek.com/guides/thinking_mode",
+        prefix="deepseek",
+        address="https://api.deepseek.com",
+        models="deepseek",
+        thinking_switch="thinking",
+        wants_reasoning_back=True,
+        no_credit="insufficient[_ ]balance",
+        filtered="content exists risk",
     ),
-    "cohere": ("https://api.cohere.ai", "https://api.cohere.com"),
-    "dashscope": (
-        "https://dashscope.aliyuncs.com",
-        "https://dashscope-intl.aliyuncs.com",
-        "https://dashscope-us.aliyuncs.com",
-        "https://*.maas.aliyuncs.com",
+    "qwen": Provider(
+        "Qwen",
+        "https://www.alibabacloud.com/help/en/model-studio/error-code",
+        prefix="dashscope",
+        address="https://dashscope.aliyuncs.com/compatible-mode/v1",
+        models="qwen|qwq",
+        thinking_switch="enable_thinking",
+        is_address_needed=True,
+        quota_is_per_minute=True,
+        no_credit="arrearage|free allocated quota|FreeTierOnly",
+        too_long="range of input length",
+        filtered="data_?inspection_?failed",
     ),
-    "databricks": ("https://*.cloud.databricks.com", "https://*.gcp.databricks.com", "https://*.azuredatabricks.net"),
-    "deepseek": ("https://api.deepseek.com",),
-    "gemini": ("https://generativelanguage.googleapis.com",),
-    "groq": ("https://api.groq.com",),
-    "huggingface": ("https://router.huggingface.co", "https://*.endpoints.huggingface.cloud"),
-    "minimax": ("https://api.minimax.io", "https://api.minimaxi.com"),
-    "mistral": ("https://api.mistral.ai",),
-    "moonshot": ("https://api.moonshot.ai", "https://api.moonshot.cn"),
-    "ollama": ("https://ollama.com", "http://localhost:11434", "http://127.0.0.1:11434"),
-    "openai": ("https://api.openai.com", "https://*.api.openai.com"),
-    "openrouter": ("https://openrouter.ai",),
-    "vertex_ai": ("https://aiplatform.googleapis.com", "https://*-aiplatform.googleapis.com"),
-    "watsonx": ("https://*.ml.cloud.ibm.com",),
-    "xai": ("https://api.x.ai",),
+    "kimi": Provider(
+        "Kimi",
+        "https://platform.moonshot.cn/docs/api/chat",
+        prefix="moonshot",
+        address="https://api.moonshot.cn/v1",
+        models="kimi|moonshot",
+        thinking_switch="thinking",
+        is_address_needed=True,
+        wants_reasoning_back=True,
+        no_credit="exceeded_current_quota",
+        too_long="exceeded model token limit",
+        filtered="considered high risk",
+    ),
+    "glm": Provider(
+        "GLM",
+        "https://docs.bigmodel.cn/cn/api/api-code",
+        prefix="zai",
+        address="https://open.bigmodel.cn/api/paas/v4",
+        models="glm",
+        thinking_switch="thinking",
+        is_address_needed=True,
+        no_credit=r"code\W{1,6}1113\b|已欠费|余额不足",
+        too_long=r"code\W{1,6}1261\b|prompt ?超长|prompt exceeds max length",
+        filtered=r"code\W{1,6}1301\b|不安全或敏感内容|unsafe or sensitive content",
+    ),
+    "doubao": Provider(
+        "Doubao",
+        "https://www.volcengine.com/docs/82379/1299023",
+        prefix="volcengine",
+        address="https://ark.cn-beijing.volces.com/api/v3",
+        models="doubao",
+        thinking_switch="thinking",
+        no_credit="AccountOverdue",
+        too_long="exceed max message tokens",
+        filtered="SensitiveContentDetected",
+    ),
+    "siliconflow": Provider(
+        "SiliconFlow",
+        "https://docs.siliconflow.cn/cn/api-reference/chat-completions/chat-completions",
+        prefix="openai",
+        address="https://api.siliconflow.cn/v1",
+        thinking_switch="enable_thinking",
+        is_address_needed=True,
+        no_credit="balance is insufficient",
+        too_long="max_seq_len|max_prompt_tokens",
+    ),
+    "openai": Provider(
+        "OpenAI",
+        "https://platform.openai.com/docs/guides/error-codes",
+        prefix="openai",
+        address="https://api.openai.com/v1",
+        models=r"gpt-\d|o\d",
+        hides_thoughts=True,
+        too_long="context[_ ]length[_ ]exceeded|maximum context length",
+        filtered="content_filter|content_policy_violation|content management policy",
+    ),
+    "anthropic": Provider(
+        "Anthropic",
+        "https://docs.anthropic.com/en/api/errors",
+        prefix="anthropic",
+        address="https://api.anthropic.com/v1",
+        models="claude",
+        hides_thoughts=True,
+        no_credit="credit balance is too low",
+        too_long="prompt is too long",
+    ),
+    "gemini": Provider(
+        "Gemini",
+        "https://ai.google.dev/gemini-api/docs/generate-content/api-errors",
+        prefix="gemini",
+        address="https://generativelanguage.googleapis.com/v1beta/openai",
+        models="gemini",
+        hides_thoughts=True,
+        too_long="exceeds the maximum number of tokens",
+    ),
+    "openrouter": Provider(
+        "OpenRouter",
+        "https://openrouter.ai/docs/use-cases/reasoning-tokens",
+        prefix="openrouter",
+        address="https://openrouter.ai/api/v1",
+        thinking_switch="reasoning",
+        filtered="requires moderation",
+    ),
+    "ollama": Provider(
+        "Ollama",
+        "https://docs.ollama.com/api",
+        prefix="ollama_chat",
+        address="http://localhost:11434",
+        is_address_needed=True,
+        needs_key=False,
+    ),
+    # vLLM and llama.cpp, and any gateway whose model is of no maker above.
+    "compatible": Provider(
+        "OpenAI-compatible",
+        "https://docs.vllm.ai/en/latest/features/reasoning_outputs.html",
+        prefix="openai",
+        thinking_switch="chat_template_kwargs",
+        is_address_needed=True,
+        needs_key=False,
+        too_long="longer than the (maximum model|model's context) length|exceed_context_size"
+        "|exceeds? the (available )?context|ContextWindowExceeded|max_model_len",
+    ),
 }
-_OTHER_VARIABLES = {
-    "azure": "AZURE_OPENAI_ENDPOINT",
-    "bedrock": "AWS_BEDROCK_RUNTIME_ENDPOINT",
-    "huggingface": "HF_API_BASE",
-    "vertex_ai": "VERTEXAI_API_BASE",
-    "watsonx": "WATSONX_URL",
-}
-# LiteLLM's further names for one provider.
-_SAME_AS = {
-    "aiohttp_openai": "openai",
-    "anthropic_text": "anthropic",
-    "azure_text": "azure",
-    "cohere_chat": "cohere",
-    "ollama_chat": "ollama",
-    "sagemaker_chat": "sagemaker",
-    "sagemaker_nova": "sagemaker",
-    "text-completion-openai": "openai",
-    "vertex_ai_beta": "vertex_ai",
-    "watsonx_text": "watsonx",
-}
-# These sign in with the machine's own account, whatever key they are given.
-_SIGNING_IN = ("chatgpt", "gdc", "gigachat", "github_copilot", "oci", "sagemaker", "sap", "vertex_ai", "watsonx")
-_USUAL_PORTS = {"http": 80, "https": 443}
+COMPATIBLE, OLLAMA = PROVIDERS["compatible"], PROVIDERS["ollama"]
 
-_PASS_MARKS_ON = ("bedrock/", "vertex_ai/", "azure_ai/", "openrouter/")
+_ANY_SERVER = ("", "openai", "custom_openai", "hosted_vllm", "litellm_proxy", "lm_studio", "openai_like")
+_BY_PREFIX = {family(each.prefix): each for each in PROVIDERS.values() if each.prefix != "openai"}
+_BY_HOST = {urlsplit(each.address).hostname: each for each in PROVIDERS.values() if each.needs_key}
 
 
-def is_own_address(provider: str, address: str, usual: str | None = None) -> bool:
-    """One of its official ones, or the one that its own variable names. `usual` is LiteLLM's for it."""
-    name, origin = family(provider), origin_of(address)
-    if any(fnmatchcase(origin, official) for official in _ORIGINS.get(name, ())):
-        return True
-    variables = (base_variable(provider), f"{name.upper()}_BASE_URL", _OTHER_VARIABLES.get(name, ""))
-    if named := [base for variable in variables if (base := os.environ.get(variable, "").strip())]:
-        return any(_is_beneath(address, base) for base in named)
-    return bool(origin and usual and origin == origin_of(usual))
+def provider_of(model: str, address: str | None) -> Provider:
+    """Whose server is called. One that is not in the table is left to LiteLLM, as OpenAI is."""
+    prefix = family(model.partition("/")[0] if "/" in model else "")
+    if prefix not in _ANY_SERVER:
+        return _BY_PREFIX.get(prefix, PROVIDERS["openai"])
+    return _BY_HOST.get(urlsplit(address).hostname, COMPATIBLE) if address else PROVIDERS["openai"]
 
 
-def family(provider: str) -> str:
-    return _SAME_AS.get(provider, provider)
+def maker_of(model: str, address: str | None) -> Provider:
+    """Whose model answers: behind a gateway, its name tells."""
+    name = model.rpartition("/")[2].lower()
+    provider = provider_of(model, address)
+    if provider is COMPATIBLE or provider is PROVIDERS["openrouter"]:
+        return next((each for each in PROVIDERS.values() if each.models and re.match(each.models, name)), provider)
+    return provider
 
 
-def base_variable(provider: str) -> str:
-    return f"{family(provider).upper()}_API_BASE"
+def thinking_words(switch: Switch, think: bool) -> Json:
+    words: dict[Switch, object] = {
+        "reasoning_effort": "medium" if think else "none",
+        "thinking": {"type": "enabled" if think else "disabled"},
+        "enable_thinking": think,
+        "reasoning": {"enabled": think},
+        "chat_template_kwargs": {"enable_thinking": think},
+    }
+    return {switch: words[switch]}
 
 
-def signs_in_by_itself(provider: str) -> bool:
-    return family(provider) in _SIGNING_IN
-
-
-def is_same_address(one: str, other: str) -> bool:
-    return bool(origin_of(one)) and (origin_of(one), _root(one)) == (origin_of(other), _root(other))
-
-
-def origin_of(address: str) -> str:
-    """Empty for what is no address, or might be read as another host's."""
-    try:
-        parts = urlsplit(address)
-        port = "" if parts.port in (None, _USUAL_PORTS.get(parts.scheme)) else f":{parts.port}"
-    except ValueError:
-        return ""
-    return f"{parts.scheme}://{parts.hostname}{port}" if parts.hostname and "\\" not in parts.netloc else ""
-
-
-def _is_beneath(address: str, base: str) -> bool:
-    """The path counts, since one gateway may serve many providers and customers."""
-    if not origin_of(address) or origin_of(address) != origin_of(base):
-        return False
-    path = urlsplit(address).path
-    return _root(address) == _root(base) or (
-        path.startswith(f"{urlsplit(base).path.rstrip('/')}/") and ".." not in path
-    )
-
-
-def _root(address: str) -> str:
-    return urlsplit(address).path.rstrip("/").removesuffix("/v1")
-
-
-def marked_messages(model: str, prompt: Prompt) -> list[Json]:
-    places = _places(prompt) if _needs_marks(model.lower()) else set()
-    return [_marked(message) if place in places else message for place, message in enumerate(prompt.messages)]
-
-
-def _needs_marks(model: str) -> bool:
-    return model.startswith(("anthropic/", "claude")) or (model.startswith(_PASS_MARKS_ON) and "claude" in model)
-
-
-def _places(prompt: Prompt) -> set[int]:
-    """The system message, the end of what is shared, and in a tool loop the newest result."""
-    last = len(prompt.messages) - 1
-    shared = {0, prompt.shared - 1} if prompt.shared else set()
-    return shared | ({last} if prompt.messages[last]["role"] == "tool" else set())
-
-
-def _marked(message: Json) -> Json:
-    if not message["content"]:
-        return message
-    return message | {"content": [{"type": "text", "text": message["content"], "cache_control": {"type": "ephemeral"}}]}
+def error_words(kind: Literal["no_credit", "too_long", "filtered"]) -> re.Pattern[str]:
+    return re.compile("|".join(filter(None, (getattr(each, kind) for each in PROVIDERS.values()))), re.IGNORECASE)

@@ -1,4 +1,4 @@
-"""After a 429, slows every call that this process makes to that model: a pause, and then one call at a time."""
+"""Spaces this process's calls to a model that has been busy or away, so that it is not stormed when it returns."""
 
 import asyncio
 import time
@@ -11,6 +11,7 @@ from roundtable.models.catalog import ModelSpec
 MAX_WAIT_SECONDS = 120.0
 _USUAL_PAUSE_SECONDS = 1.0
 _SHORTEST_GAP, _LONGEST_GAP = 0.05, 2.0
+_LONGEST_GAP_AFTER_A_FAILURE = 0.25
 _EASING = 0.95
 
 
@@ -29,6 +30,8 @@ def hold_back(spec: ModelSpec, retry_after: str, *, is_rate_limit: bool) -> None
     pace = _pace_of(spec)
     if is_rate_limit and not pause_left(spec):  # Calls that were in flight together count as one.
         pace.gap = min(max(2 * pace.gap, _SHORTEST_GAP), _LONGEST_GAP)
+    elif not is_rate_limit:
+        pace.gap = max(pace.gap, min(pace.gap + _SHORTEST_GAP, _LONGEST_GAP_AFTER_A_FAILURE))
     seconds = seconds_to_wait(retry_after) if retry_after else _USUAL_PAUSE_SECONDS * is_rate_limit
     pause_until(spec, time.monotonic() + seconds)
 

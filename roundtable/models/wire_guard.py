@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import httpx
 
-from roundtable.models.providers import is_own_address, origin_of
+from roundtable.models.addresses import is_own_address, origin_of
 
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 

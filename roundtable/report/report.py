@@ -18,7 +18,7 @@ from roundtable.report.evidence.tracing import citable_by_writer, retrieved_in, 
 from roundtable.report.prose import clip, plain_text
 from roundtable.report.remarks import ChangeOfMind, Objection, Remark, Stand, changes_of_mind, remark_of, stands_in
 from roundtable.report.words import words_in
-from roundtable.report.writer.schemas import mend_cut_text
+from roundtable.report.writer.schemas import mend_cut_text, small_schema
 from roundtable.talk.stances import consensus_percentage, final_positions
 from roundtable.talk.table import Supposition, Table
 from roundtable.talk.turns import Position, Question, Stance, StopReason, Turn, Vote
@@ -150,7 +150,7 @@ def compose_report(
     small_model: bool,
 ) -> Report:
     if content and small_model:
-        content = mend_cut_text(content, table.language)
+        content = mend_cut_text(content, small_schema(table.language))
     retrieved = retrieved_in(turns)
     record = tuple(remark_of(table, turn) for turn in turns)
     citable = citable_by_writer(retrieved, small=small_model)

@@ -40,7 +40,7 @@ class Inquiry(Record):
 
 def set_inquiry(settings: Settings, question: str, assistant_id: str, mode: str | None, model: str | None) -> Inquiry:
     language, catalog = language_of(question), load_catalog(settings)
-    assistant = _find_assistant(load_library(settings), assistant_id)
+    assistant = find_assistant(load_library(settings), assistant_id)
     modes, broken = load_modes(settings, assistant.id, language)
     router = assistant.agent(language) if modes and not mode else None
     if mode:
@@ -67,7 +67,7 @@ def set_inquiry(settings: Settings, question: str, assistant_id: str, mode: str 
     )
 
 
-def _find_assistant(library: Library, assistant_id: str) -> Entry:
+def find_assistant(library: Library, assistant_id: str) -> Entry:
     wanted = fold_id(assistant_id)
     is_alias = wanted in ROUTER_ALIASES and all(entry.id != wanted for entry in library.entries)
     try:

@@ -7,7 +7,7 @@ from typing import Any
 
 from roundtable.models.calls import Json, Prompt
 from roundtable.models.catalog import ModelSpec
-from roundtable.models.shapes import array_of, held_to, object_of, one_of, short_text, tool
+from roundtable.models.shapes import array_of, held_to, object_of, one_of, short_text, tool, unbounded
 from roundtable.models.tokens import cut_to, tokens_in
 from roundtable.prompting import prompt_templates, spoken_by, user_message
 from roundtable.router.inquiry import Inquiry, Mode
@@ -42,17 +42,26 @@ def route_prompt(setting: Setting, modes: Sequence[Mode], hits: Sequence[Hit], f
     mode = one_of(mode.id for mode in modes)
     if setting.model.small:
         return held_to(object_of(mode=mode), prompt)
+    schema = object_of(reason=short_text(160), mode=mode)
+    if setting.model.by_schema:
+        return held_to(schema, prompt)
     reason = {"type": "string", "description": "One sentence, in the user's language."}
     select = tool("select_mode", "Pick the mode that answers.", required=["mode", "reason"], mode=mode, reason=reason)
-    return replace(prompt, tools=[select])
+    return replace(prompt, tools=[select], schema=unbounded(schema) if faults else None, is_held=bool(faults))
 
 
 def check_prompt(setting: Setting, answer: Answer, faults: Sequence[str]) -> Prompt:
     shown = cut_to(answer.content, setting.model.prompt_room // 2)
     cue = _render("check", setting, answer=answer, shown=shown, faults=faults)
-    prompt = Prompt([{"role": "system", "content": _render("check-system", setting)}, user_message(cue)], temperature=0)
+    prompt = Prompt([{"role": "system", "content": _render("check-system", setting)}, user_message(cue)])
     # Given a list for the missing parts, a small model always fills it, and so no answer would ever pass.
-    return held_to(object_of(passed={"type": "boolean"}), prompt) if setting.model.small else prompt
+    if setting.model.small:
+        return held_to(object_of(passed={"type": "boolean"}), replace(prompt, temperature=0))
+    missing = array_of(short_text(120), fewest=0, most=3)
+    schema = object_of(reason=short_text(200), passed={"type": "boolean"}, missing_parts=missing)
+    if setting.model.by_schema:
+        return held_to(schema, prompt)
+    return replace(prompt, schema=unbounded(schema), is_held=True) if faults else prompt
 
 
 def answer_prompt(setting: Setting, mode: Mode, material: str = "") -> Prompt:
@@ -77,7 +86,7 @@ def sourced_prompt(setting: Setting, mode: Mode, found: str, sources: Sequence[S
 def plan_prompt(setting: Setting, mode: Mode) -> Prompt:
     prompt = answer_prompt(setting, mode, _render("plan", setting, most=MOST_QUERIES))
     schema = object_of(queries=array_of(short_text(80), fewest=1, most=2))
-    return held_to(schema, prompt) if setting.model.small else prompt
+    return held_to(schema, prompt) if setting.model.by_schema else prompt
 
 
 def merge_prompt(setting: Setting, mode: Mode, drafts: Sequence[tuple[str, str]]) -> Prompt:
@@ -109,4 +118,5 @@ def _render(name: str, setting: Setting, **values: Any) -> str:
         failed=setting.failed,
         today=setting.today,
         small=setting.model.small,
+        held=setting.model.by_schema,
     ).strip()

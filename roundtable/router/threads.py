@@ -41,6 +41,7 @@ class ThreadMessage(Wire):
 class Values(Wire):
     messages: list[ThreadMessage] = []
     routing: list[dict[str, Any]] = []  # Of the newest run.
+    title: str = ""
 
 
 class Thread(Wire):

@@ -11,6 +11,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from roundtable.limits import MAX_TEXT_CHARS
 from roundtable.models.calls import Json, Prompt, Reply
 from roundtable.models.parsing.lenient_json import read_json
+from roundtable.models.shapes import held_to, object_of, unbounded
 from roundtable.record import Record
 from roundtable.talk.prompts import recommend_prompt, render
 from roundtable.talk.replies.recommendation import read_recommendation
@@ -114,7 +115,9 @@ def _answers_in(message: str, earlier: Sequence[Round]) -> list[tuple[str, str]]
     return [(question, answer.strip()) for question, answer in pairs if answer.strip()]
 
 
-def intake_prompt(table: Table, earlier: Sequence[Round], message: str, *, today: date, small: bool) -> Prompt:
+def intake_prompt(
+    table: Table, earlier: Sequence[Round], message: str, *, today: date, small: bool, held: bool = False
+) -> Prompt:
     if small:  # It cannot judge what is missing, and would garble the intent in restating it.
         return recommend_prompt(table, today=today, small=True)
     system = render("intake", small=False, table=table, today=today, most_questions=MOST_QUESTIONS)
@@ -122,7 +125,10 @@ def intake_prompt(table: Table, earlier: Sequence[Round], message: str, *, today
     messages: list[Json] = [{"role": "system", "content": system}, {"role": "user", "content": exchange}]
     settings = table.leader.model_settings
     prompt = Prompt(messages, max_tokens=settings.max_tokens, temperature=settings.temperature)
-    return replace(prompt, schema=intake_schema(table.bench))
+    schema = intake_schema(table.bench, table.language)
+    if held:
+        return held_to(schema, prompt)
+    return replace(prompt, schema=object_of(intent={"type": "string"}, **unbounded(schema)["properties"]))
 
 
 def read_intake(reply: Reply, table: Table, earlier: Sequence[Round]) -> Intake | None:

@@ -2,7 +2,8 @@
 
 Every prompt is the shared messages, which only ever grow at the end, and then one message for the speaker.
 A provider's prefix cache therefore pays for most of each call. `small` picks the short templates, for
-models that are too small to follow the full ones or to call tools.
+models that are too small to follow the full ones or to call tools. `held` is for those between:
+they read the full talk, and reply to a schema, which also keeps them short.
 """
 
 from collections.abc import Sequence
@@ -12,12 +13,21 @@ from typing import Any
 
 from roundtable.agents.agent import Agent
 from roundtable.models.calls import Json, Prompt
-from roundtable.models.shapes import held_to
+from roundtable.models.shapes import held_to, unbounded
 from roundtable.models.tokens import cut_to
 from roundtable.prompting import prompt_templates, spoken_by, user_message
 from roundtable.talk.replies.ledger import latest_ledger
 from roundtable.talk.rules import LeaderSpeaks, SeatSpeaks, heard_by, speaks_blind, user_is_unanswered
-from roundtable.talk.schemas import ballot_schema, leader_tools, recommendation_schema, small_leader_schema
+from roundtable.talk.schemas import (
+    ballot_schema,
+    held_ballot_schema,
+    held_leader_schema,
+    held_seat_schema,
+    leader_tools,
+    leaders_moves,
+    recommendation_schema,
+    small_leader_schema,
+)
 from roundtable.talk.stances import objecting_turns, objections, positions_in, standing_positions, standing_proposal
 from roundtable.talk.summaries import Summary, still_whole, summary_tokens, turn_tokens
 from roundtable.talk.table import Table
@@ -52,6 +62,7 @@ def seat_prompt(
     *,
     today: date,
     small: bool,
+    held: bool = False,
     summary: Summary | None = None,
     passages: str = "",
 ) -> Prompt:
@@ -61,6 +72,7 @@ def seat_prompt(
     cue = render(
         "seat",
         small=small,
+        held=held,
         seat=step.seat,
         task=step.task,
         language=table.language,
@@ -74,7 +86,7 @@ def seat_prompt(
     prompt = spoken_by(step.seat, [*shared, user_message(f"{passages}\n\n{cue}".lstrip())])
     if small:
         return replace(prompt, max_tokens=min(SMALL_SEAT_TOKENS, prompt.max_tokens or SMALL_SEAT_TOKENS))
-    return prompt
+    return held_to(held_seat_schema(table.language), prompt) if held else prompt
 
 
 def leader_prompt(
@@ -84,6 +96,7 @@ def leader_prompt(
     *,
     today: date,
     small: bool,
+    held: bool = False,
     faults: Sequence[str] = (),
     summary: Summary | None = None,
 ) -> Prompt:
@@ -91,6 +104,8 @@ def leader_prompt(
     cue = render(
         "leader",
         small=small,
+        held=held,
+        moves=leaders_moves(step),
         table=table,
         step=step,
         heard=_heard(turns),
@@ -106,20 +121,33 @@ def leader_prompt(
     prompt = spoken_by(table.leader, [*shared, user_message(cue)])
     if small:
         return held_to(small_leader_schema(table.seats, step), prompt)
-    return replace(prompt, tools=leader_tools(table.seats, step))
+    schema = held_leader_schema(table.seats, step, table.language)
+    if held:
+        return held_to(schema, prompt)
+    prompt = replace(prompt, tools=leader_tools(table.seats, step))
+    return replace(prompt, schema=unbounded(schema), is_held=True) if faults else prompt
 
 
 def ballot_prompt(
-    table: Table, turns: Sequence[Turn], seat: Agent, *, today: date, small: bool, summary: Summary | None = None
+    table: Table,
+    turns: Sequence[Turn],
+    seat: Agent,
+    *,
+    today: date,
+    small: bool,
+    held: bool = False,
+    summary: Summary | None = None,
 ) -> Prompt:
     """No seat is shown the ballots cast before its own, which it would tend to follow."""
     *talk, summing_up = turns
     heard = [*talk, summing_up.model_copy(update={"ballots": ()})]
-    cue = render("ballot", small=small, seat=seat, proposal=summing_up.motion, language=table.language)
+    cue = render("ballot", small=small, held=held, seat=seat, proposal=summing_up.motion, language=table.language)
     prompt = spoken_by(
         seat, [*shared_messages(table, heard, today=today, small=small, summary=summary), user_message(cue)]
     )
-    return held_to(ballot_schema(), prompt) if small else prompt
+    if small:
+        return held_to(ballot_schema(), prompt)
+    return held_to(held_ballot_schema(table.language), prompt) if held else prompt
 
 
 def recommend_prompt(table: Table, *, today: date, small: bool) -> Prompt:
@@ -156,5 +184,9 @@ def _heard(turns: Sequence[Turn]) -> set[str]:
     return {turn.agent_id for turn in turns if turn.role == "seat"}
 
 
-def render(name: str, *, small: bool, **values: Any) -> str:
-    return _TEMPLATES.get_template(f"{'small' if small else 'full'}/{name}.jinja").render(values).strip()
+def render(name: str, *, small: bool, held: bool = False, **values: Any) -> str:
+    return (
+        _TEMPLATES.get_template(f"{'small' if small else 'held' if held else 'full'}/{name}.jinja")
+        .render(values)
+        .strip()
+    )

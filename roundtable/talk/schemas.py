@@ -1,11 +1,12 @@
-"""The shapes that a leader's reply may take: tools for most models, a JSON schema for small ones."""
+"""The shapes that a speaker's reply may take: tools for most models, a JSON schema for those that call them badly."""
 
 from collections.abc import Sequence
 from typing import get_args
 
 from roundtable.agents.agent import Agent
+from roundtable.language import Language
 from roundtable.models.calls import Json
-from roundtable.models.shapes import array_of, object_of, one_of, short_text, tool
+from roundtable.models.shapes import array_of, object_of, one_of, short_text, text_in, tool
 from roundtable.talk.rules import LeaderSpeaks
 from roundtable.talk.turns import Stance
 
@@ -24,6 +25,41 @@ def small_leader_schema(seats: Sequence[Agent], step: LeaderSpeaks) -> Json:
     return object_of(dispatch=array_of(assignment, fewest=0 if step.may_close else 1, most=3), say=say)
 
 
+def leaders_moves(step: LeaderSpeaks) -> list[str]:
+    allowed = {"dispatch": step.may_dispatch and step.cycles_left > 0, "ask": step.may_ask, "close": step.may_close}
+    return [move for move, is_allowed in allowed.items() if is_allowed] or [
+        "dispatch" if step.may_dispatch else "close"
+    ]
+
+
+def held_leader_schema(seats: Sequence[Agent], step: LeaderSpeaks, language: Language) -> Json:
+    """It offers only what the leader may do. With a key for each seat, none is named wrongly or twice."""
+    moves = leaders_moves(step)
+    has_choice = len(moves) > 1
+    task, entries = (
+        text_in(language, 260, least=0 if has_choice else 1),
+        array_of(text_in(language, 160), fewest=0, most=2),
+    )
+    fields = {
+        "next": has_choice and one_of(moves),
+        "say": text_in(language, 900 if step.may_close else 420),
+        "proposal": step.may_close and text_in(language, 360),
+        "open": step.may_close and entries,
+        "tasks": "dispatch" in moves and object_of(**{seat.id: task for seat in seats}),
+        "question": "ask" in moves and text_in(language, 220, least=0),
+    }
+    return object_of(**{name: shape for name, shape in fields.items() if isinstance(shape, dict)})
+
+
+def held_seat_schema(language: Language) -> Json:
+    return object_of(say=text_in(language, 1300), reason=text_in(language, 260), stance=one_of(get_args(Stance)))
+
+
+def held_ballot_schema(language: Language) -> Json:
+    """The reason comes first, so that the stance follows from it."""
+    return object_of(reason=text_in(language, 260), stance=one_of(get_args(Stance)))
+
+
 def ballot_schema() -> Json:
     return object_of(stance=one_of(get_args(Stance)), reason=short_text(160))
 
@@ -32,13 +68,12 @@ def recommendation_schema(bench: Sequence[Agent], *, fewest: int, most: int) -> 
     return object_of(recommendedAgents=array_of(_one_of(bench), fewest=fewest, most=most))
 
 
-def intake_schema(bench: Sequence[Agent]) -> Json:
-    text = {"type": "string"}
-    question = object_of(question=text, options={"type": "array", "items": text})
+def intake_schema(bench: Sequence[Agent], language: Language) -> Json:
+    """With no restatement: bounded, it would be cut, and the table reads the user's own words anyway."""
+    question = object_of(question=text_in(language, 160), options=array_of(text_in(language, 60), fewest=2, most=4))
     return object_of(
-        questions={"type": "array", "items": question},
-        intent=text,
-        recommendedAgents={"type": "array", "items": _one_of(bench)},
+        questions=array_of(question, fewest=0, most=2),
+        recommendedAgents=array_of(_one_of(bench), fewest=min(2, len(bench)), most=4),
     )
 
 

@@ -34,9 +34,9 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 
 USUAL_SEATS = ("strategy", "finance", "sceptic")
 
-# A small model never judges that it has heard enough, and its window is short.
+# A model that is held to schemas seldom judges that it has heard enough.
 _SMALL_MODEL_CYCLES = 2
-_LOCAL_MODEL_CYCLES = 1  # On two cores, each takes it two minutes.
+_LOCAL_MODEL_CYCLES = 1  # On two cores, each takes it minutes.
 
 
 class SeatChoice(Record):
@@ -105,6 +105,17 @@ def reset_table(settings: Settings, table: Table, model: str | None, seats: Sequ
     return _with_known_prices(catalog, table)
 
 
+def moved_to(settings: Settings, model: str, table: Table, waited_for: str | None) -> Table:
+    """An agent keeps a model of its own, unless that is the one that the talk is waiting for."""
+
+    def freed(agent: Agent) -> Agent:
+        return agent.model_copy(update={"model": None}) if agent.model == waited_for else agent
+
+    agents = {"leader": freed(table.leader), "writer": freed(table.writer)}
+    seats = {"seats": tuple(map(freed, table.seats)), "bench": tuple(map(freed, table.bench))}
+    return reset_table(settings, table.model_copy(update={**agents, **seats}), model)
+
+
 def with_fixed_models(catalog: Catalog, table: Table) -> Table:
     """Names every agent's model, so that no later change of the default sends the talk to another provider."""
     fixed = {
@@ -157,7 +168,7 @@ def _with_known_prices(catalog: Catalog, table: Table) -> Table:
 def _usual_cycles(leading_model: ModelSpec) -> int:
     if leading_model.local:
         return _LOCAL_MODEL_CYCLES
-    return _SMALL_MODEL_CYCLES if leading_model.small else MAX_CYCLES
+    return _SMALL_MODEL_CYCLES if leading_model.by_schema else MAX_CYCLES
 
 
 def _bench(library: Library, language: Language, leader: Agent) -> tuple[Agent, ...]:

@@ -1,5 +1,6 @@
 """The table: who sits at it, about what, and under which terms."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from roundtable.agents.agent import Agent
@@ -50,6 +51,10 @@ class Table(Record):
 
     def seat(self, agent_id: str) -> Agent | None:
         return next((seat for seat in self.seats if seat.id == agent_id), None)
+
+    def seated_from_bench(self, agent_ids: Sequence[str]) -> "Table":
+        known = {agent.id: agent for agent in (*self.bench, *self.seats)}
+        return self.seated(tuple(known[agent_id] for agent_id in agent_ids))
 
     def seated(self, seats: tuple[Agent, ...]) -> "Table":
         """The table once its seats are recommended. A chain with no order of its own takes theirs."""

@@ -90,6 +90,7 @@ class Turn(Record):
     sources: tuple[Source, ...] = ()  # What the speaker was shown, or cited from an earlier turn.
     files: tuple[str, ...] = ()  # What it wrote in the workspace.
     ledger: Ledger | None = None
+    fallback_model: str | None = None
     decision: Decision | None = None  # Only a leader's, and not on turns that a client brought along.
     is_answer: bool = False  # A user's turn that answers the leader's question.
     ballots: tuple[Ballot, ...] = ()  # On a summing-up. They join the stored turn as they are cast.

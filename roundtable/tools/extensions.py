@@ -26,7 +26,7 @@ class Extensions(Options):
 
 
 def _extensions_file(settings: Settings) -> Path:
-    return settings.config_file.with_name(FILE_NAME)
+    return settings.or_deerflows(settings.own_config_file.with_name(FILE_NAME))
 
 
 def load_extensions(settings: Settings) -> Extensions:

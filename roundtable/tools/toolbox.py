@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import traceback
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 from roundtable.agents.agent import Agent
 from roundtable.config import load_config
@@ -26,6 +27,7 @@ logger = logging.getLogger(__name__)
 
 class Toolbox:
     def __init__(self, kits: Sequence[Kit]) -> None:
+        self._kits = kits
         self._tools = {tool.name.casefold(): (tool, kit) for kit in kits for tool in kit.tools}
         self._secrets = [secret for kit in kits for secret in kit.secrets]
         self.schemas: list[Json] = [_schema(tool) for tool, _ in self._tools.values()]
@@ -33,6 +35,10 @@ class Toolbox:
 
     def has(self, name: str) -> bool:
         return _key(name) in self._tools
+
+    def without(self, names: Collection[str]) -> "Toolbox":
+        kits = (replace(kit, tools=tuple(tool for tool in kit.tools if tool.name not in names)) for kit in self._kits)
+        return Toolbox([kit for kit in kits if kit.tools])
 
     async def call(self, call: ToolCall) -> Outcome:
         """Whatever goes wrong with a tool is an outcome, for the model to read. Cancellation passes through."""

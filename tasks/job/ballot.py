@@ -3,6 +3,7 @@
 from roundtable.models.calls import IncompleteReply, Prompt, Reply
 from roundtable.models.catalog import ModelSpec
 from roundtable.talk.prompts import ballot_prompt
+from roundtable.talk.replies.held import with_whole_texts
 from roundtable.talk.rules import SeatVotes
 from roundtable.talk.summaries import Summary
 from roundtable.talk.vote import read_ballot
@@ -27,12 +28,20 @@ def _key(talk: Talk) -> str:
 )
 async def cast_ballot(talk: Talk, step: SeatVotes) -> int:
     def build(model: ModelSpec, summary: Summary | None) -> Prompt:
-        return ballot_prompt(talk.table, talk.turns, step.seat, today=talk.today, small=model.small, summary=summary)
+        return ballot_prompt(
+            talk.table,
+            talk.turns,
+            step.seat,
+            today=talk.today,
+            small=model.small,
+            held=model.by_schema,
+            summary=summary,
+        )
 
     async def speak(model: ModelSpec, prompt: Prompt) -> Reply:
         for _ in range(_TRIES):
             try:
-                return await ask(talk.run, model, prompt, "vote", step.seat.id)
+                return with_whole_texts(await ask(talk.run, model, prompt, "vote", step.seat.id), prompt)
             except IncompleteReply:
                 continue
         return Reply()  # The ballot is unreadable, which is no reason to lose the talk.

@@ -3,8 +3,10 @@
 from roundtable.models.calls import IncompleteReply, Prompt, Reply, Usage
 from roundtable.models.catalog import ModelSpec
 from roundtable.talk.prompts import leader_prompt
+from roundtable.talk.replies.held import as_leaders_reply
 from roundtable.talk.replies.leader import UnusableReply, read_leader_reply
 from roundtable.talk.rules import LeaderSpeaks
+from roundtable.talk.schemas import leaders_moves
 from roundtable.talk.speaking import leader_fails, leader_says
 from roundtable.talk.summaries import Summary
 from tasks.job.context_window import within_window
@@ -42,14 +44,22 @@ async def leader_turn(talk: Talk, step: LeaderSpeaks) -> int:
 async def _ask(talk: Talk, step: LeaderSpeaks, faults: list[str]) -> Reply:
     def build(model: ModelSpec, summary: Summary | None) -> Prompt:
         return leader_prompt(
-            talk.table, talk.turns, step, today=talk.today, small=model.small, faults=faults, summary=summary
+            talk.table,
+            talk.turns,
+            step,
+            today=talk.today,
+            small=model.small,
+            held=model.by_schema,
+            faults=faults,
+            summary=summary,
         )
 
     async def speak(model: ModelSpec, prompt: Prompt) -> Reply:
-        live_turn = None if prompt.schema else talk.next_number  # Raw JSON is nothing to watch.
+        leader_id = talk.table.leader.id
         try:
-            return await ask(talk.run, model, prompt, "leader", talk.table.leader.id, live_turn=live_turn)
+            reply = await ask(talk.run, model, prompt, "leader", leader_id, live_turn=talk.next_number)
         except IncompleteReply:
             raise UnusableReply("Your reply was empty, or broke off before its end. Give it again.") from None
+        return reply if model.small else as_leaders_reply(reply, prompt, leaders_moves(step))
 
     return await within_window(talk, await talk.model_for(talk.table.leader), build, speak)

@@ -31,5 +31,6 @@ async def recommend_seats(talk: Talk) -> list[str]:
         seats = tuple(seat for seat in table.bench if seat.id in USUAL_SEATS)
     if not seats:
         raise ConfigError("No seat could be recommended. Name the seats, and check them with `roundtable doctor`.")
-    await talk.run.write(talks.set_table, table.seated(seats))
-    return [seat.id for seat in seats]
+    ids = [seat.id for seat in seats]
+    await talk.run.write(talks.change_table, lambda stored: stored.seated_from_bench(ids))
+    return ids

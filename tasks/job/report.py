@@ -8,13 +8,13 @@ from prefect.logging import get_run_logger
 
 from db.jobs import talks
 from roundtable.errors import RoundtableError
-from roundtable.models.calls import Prompt, Reply
-from roundtable.models.catalog import ModelSpec, load_catalog
+from roundtable.models.calls import Outage, Prompt, Reply
+from roundtable.models.catalog import ModelSpec
 from roundtable.report.content import Content
 from roundtable.report.render.markdown import render_markdown
 from roundtable.report.report import Report, compose_report
+from roundtable.report.writer.schemas import brief_schema, mend_cut_text
 from roundtable.report.writer.writing import UnreadableReport, read_content, report_prompt
-from roundtable.talk.seating import model_of
 from roundtable.talk.summaries import Summary
 from roundtable.talk.turns import StopReason
 from tasks.job.context_window import within_window
@@ -27,13 +27,15 @@ _TRIES = 2
 
 
 async def draw_report(talk: Talk, reason: StopReason) -> None:
-    content, model_name, small = None, "", False
-    # A model that was deleted ends the job, which can then be retried on another and get its whole report.
-    model_of(load_catalog(talk.run.settings), talk.table, talk.table.writer)
+    # A model that was deleted, or that stays away, ends the job. A retry then gets its whole report.
+    content, writer = None, await talk.own_model(talk.table.writer)
+    model_name, small = writer.name, writer.small
     try:
-        model = await talk.model_for(talk.table.writer)
-        model_name, small = model.name, model.small
-        content = Content.model_validate(await write_content(talk, reason))
+        written = await write_content(talk, reason)
+        content = Content.model_validate(written)
+        model_name, small = written.get("writtenBy", model_name), written.get("isSmall", small)
+    except Outage:
+        raise
     except RoundtableError as error:
         get_run_logger().warning("The report is drawn from the record alone. %s", error)
     # In a thread: reading a long talk's Markdown would hold up the worker's other jobs.
@@ -57,26 +59,37 @@ async def draw_report(talk: Talk, reason: StopReason) -> None:
     label=lambda given: given["talk"].table.writer.name,
 )
 async def write_content(talk: Talk, reason: StopReason) -> dict[str, Any]:
-    fault = None
+    fault, model = None, await talk.model_for(talk.table.writer)
     for attempt in range(_TRIES):
-        reply = await _ask(talk, reason, f"report-reply-{attempt}", fault)
+        reply = await _ask(talk, model, reason, f"report-reply-{attempt}", fault)
         try:
-            return read_content(reply).model_dump(mode="json")
+            content = read_content(reply)
         except UnreadableReport as unreadable:
             fault = str(unreadable)
+            continue
+        if not (model.tool_calls or model.small):
+            content = mend_cut_text(content, brief_schema(talk.table.language))
+        return content.model_dump(mode="json") | {"writtenBy": reply.model or model.name, "isSmall": model.small}
     raise UnreadableReport(str(fault))
 
 
-async def _ask(talk: Talk, reason: StopReason, name: str, fault: str | None) -> Reply:
+async def _ask(talk: Talk, writer: ModelSpec, reason: StopReason, name: str, fault: str | None) -> Reply:
     def build(model: ModelSpec, summary: Summary | None) -> Prompt:
         return report_prompt(
-            talk.table, talk.turns, reason, today=talk.today, small=model.small, fault=fault, summary=summary
+            talk.table,
+            talk.turns,
+            reason,
+            today=talk.today,
+            small=model.small,
+            held=model.by_schema,
+            fault=fault,
+            summary=summary,
         )
 
     async def speak(model: ModelSpec, prompt: Prompt) -> Reply:
         return await ask_once(talk.run, name, model, prompt, "report", talk.table.writer.id)
 
-    return await within_window(talk, await talk.model_for(talk.table.writer), build, speak)
+    return await within_window(talk, writer, build, speak)
 
 
 async def _attach(report: Report) -> None:

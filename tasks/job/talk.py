@@ -1,6 +1,7 @@
 """A roundtable in the hands of its run: the table, the turns stored so far, and the budget that they are held to."""
 
 from datetime import date, datetime
+from functools import partial
 from typing import Self
 
 from db.jobs import talks
@@ -10,15 +11,15 @@ from roundtable.models.calls import Prompt, Role, Usage
 from roundtable.models.catalog import ModelSpec, load_catalog
 from roundtable.models.prices import priced, required_price
 from roundtable.models.tokens import prompt_tokens
-from roundtable.talk.budget import REPORT_PASSAGE_TOKENS, REPORT_REPLY_TOKENS, Budget, BudgetSpent
+from roundtable.talk.budget import REPORT_PASSAGE_TOKENS, REPORT_REPLY_TOKENS, BudgetSpent
 from roundtable.talk.rules import Step
 from roundtable.talk.seating import model_of, with_fixed_models
 from roundtable.talk.summaries import Summary
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Ballot, Turn
 from tasks.shared.cache import cache_key, turn_name
-from tasks.shared.held_run import BeforeCall, HeldRun
-from tasks.shared.model_calls import made_ready
+from tasks.shared.held_run import HeldRun
+from tasks.shared.model_calls import ready_model
 from tasks.shared.model_task import model_task
 
 _ALWAYS_PAID: tuple[Role, ...] = ("intake", "report")  # Without seats or a report, the job would be nothing.
@@ -36,15 +37,19 @@ class Talk:
         # Both by the model's name. A new holder learns them again, which costs it only a refused call.
         self.windows: dict[str, int] = {}
         self.summary_read_by: dict[str, Summary] = {}
-        run.before_call = _budget_check(run, table, table.budget) if table.budget else None
+        self._moves = run.waits.moves
+        self._stand_in: str | None = None  # The fallback that the present speaker was given.
+        run.before_call = self._check_budget if table.budget else None
 
     @classmethod
     async def load(cls, run: HeldRun) -> Self:
+        moves = run.waits.moves
         table, turns = await run.read(talks.load)
         if not table.has_fixed_models:
-            table = with_fixed_models(load_catalog(run.settings), table)
-            await run.write(talks.set_table, table)
-        return cls(run, table, turns)
+            table = await run.write(talks.change_table, partial(with_fixed_models, load_catalog(run.settings)))
+        talk = cls(run, table, turns)
+        talk._moves = moves
+        return talk
 
     @property
     def next_number(self) -> int:
@@ -64,6 +69,7 @@ class Talk:
         return step
 
     async def store(self, turn: Turn, usage: Usage) -> int:
+        turn = turn.model_copy(update={"fallback_model": self._stand_in})
         self.turns, self._step = await self.run.write(talks.add_turn_and_advance, self.table, self.turns, turn, usage)
         return turn.number
 
@@ -76,26 +82,38 @@ class Talk:
         await self.run.write(talks.run_out_of_budget)
 
     async def model_for(self, agent: Agent) -> ModelSpec:
-        model = model_of(load_catalog(self.run.settings), self.table, agent)
-        return await made_ready(self.run, model, self.table.language)
+        budget = self.table.budget
+        needs_price = budget is not None and budget.max_cost_usd is not None
+        model = await ready_model(
+            self.run, partial(self.own_model, agent), self.table.language, needs_price=needs_price
+        )
+        own_name = self._as_seated(agent).model or self.table.model
+        self._stand_in = model.name if model.name != own_name else None
+        return model
 
+    async def own_model(self, agent: Agent) -> ModelSpec:
+        if self._moves != self.run.waits.moves:
+            self._moves = self.run.waits.moves
+            self.table = await self.run.read(talks.table_of)
+        return model_of(load_catalog(self.run.settings), self.table, self._as_seated(agent))
 
-def _budget_check(run: HeldRun, table: Table, budget: Budget) -> BeforeCall:
-    passages = REPORT_PASSAGE_TOKENS if table.documents else 0
+    def _as_seated(self, agent: Agent) -> Agent:
+        table = self.table
+        return next((each for each in (table.leader, table.writer, *table.seats) if each.id == agent.id), agent)
 
-    async def check(model: ModelSpec, prompt: Prompt, role: Role) -> None:
-        if role in _ALWAYS_PAID:
+    async def _check_budget(self, model: ModelSpec, prompt: Prompt, role: Role) -> None:
+        table, budget = self.table, self.table.budget
+        if budget is None or role in _ALWAYS_PAID:
             return
-        writer = model_of(load_catalog(run.settings), table, table.writer)
+        writer = model_of(load_catalog(self.run.settings), table, table.writer)
         price, writers_price = (
             None if budget.max_cost_usd is None else required_price(each) for each in (model, writer)
         )
         size = prompt_tokens(prompt)  # The report's writer will read about as much.
+        passages = REPORT_PASSAGE_TOKENS if table.documents else 0
         foreseen = priced(price, size, 0) + priced(writers_price, size + passages, REPORT_REPLY_TOKENS)
-        if not budget.allows(await run.read(runs.spent), foreseen):
+        if not budget.allows(await self.run.read(runs.spent), foreseen):
             raise BudgetSpent("What is left of the budget is kept for the report.")
-
-    return check
 
 
 @model_task(

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
 from roundtable.agents.config import Method
-from roundtable.models.calls import ModelError, PassingFault, Reply, ToolCall
+from roundtable.models import silence
+from roundtable.models.calls import ModelError, Outage, PassingFault, Pulse, Reply, ToolCall
 from roundtable.models.catalog import ModelSpec
 from roundtable.prompting import defuse
 from roundtable.router.attribution import attributed
@@ -24,7 +25,6 @@ from tasks.shared.tool_loop import ToolLoop
 
 _PASSAGES, _SMALL_PASSAGES = 6, 2
 _PANEL_SIZE = 3
-_SAMPLING_TEMPERATURE = 1.0
 _PAGES_READ = 3
 _NO_WEB = "The web cannot be searched from here. Say so, and mark what you say from memory as such."
 
@@ -90,16 +90,32 @@ async def _write_from(work: Work, finds: list[Find], notes: list[str]) -> Reply:
 
 async def _panel(work: Work) -> Reply:
     members = _members(work)
-    asked = (_draft(work, index, model, is_sample=len(set(members)) == 1) for index, model in enumerate(members))
-    replies = await asyncio.gather(*asked)
-    drafts = [
-        (model.name, reply.content) for model, reply in zip(members, replies, strict=True) if isinstance(reply, Reply)
-    ]
+    replies = await _drafts_of(work, members)
+    drafted = [(model, reply) for model, reply in zip(members, replies, strict=True) if isinstance(reply, Reply)]
     for fault in (reply for reply in replies if isinstance(reply, ModelError)):
-        if len(drafts) < (2 if isinstance(fault, PassingFault) else 1):  # Else the rest go on without that one.
+        is_worth_another_try = isinstance(fault, PassingFault) and not isinstance(fault, Outage)
+        if len(drafted) < (2 if is_worth_another_try else 1):  # Else the rest go on without that one.
             raise fault
-    work.models = [name for name, _ in drafts]
-    return await work.loop.reply_to(merge_prompt(work.setting, work.mode, drafts))
+    work.models = [model.name for model, _ in drafted]
+    work.loop.model = drafted[0][0]
+    drafts = [(model.name, reply.content) for model, reply in drafted]
+    return await work.loop.reply_to(merge_prompt(replace(work.setting, model=work.loop.model), work.mode, drafts))
+
+
+async def _drafts_of(work: Work, members: Sequence[ModelSpec]) -> list[Reply | ModelError | None]:
+    """None from one that was still silent after another had finished."""
+    pulses, grace = [Pulse() for _ in members], silence.shown_after(work.loop.run.settings.turn_timeout)
+    asked = [asyncio.create_task(_draft(work, index, model, pulses[index])) for index, model in enumerate(members)]
+    try:
+        while pending := [task for task in asked if not task.done()]:
+            has_draft = any(isinstance(task.result(), Reply) for task in asked if task.done())
+            if has_draft and all(pulses[asked.index(task)].silent_seconds > grace for task in pending):
+                break
+            await asyncio.wait(pending, timeout=grace / 20)
+        return [task.result() if task.done() else None for task in asked]
+    finally:
+        for task in asked:
+            task.cancel()
 
 
 def _members(work: Work) -> list[ModelSpec]:
@@ -110,11 +126,10 @@ def _members(work: Work) -> list[ModelSpec]:
     return [first, *others][:_PANEL_SIZE] if others else [first] * _PANEL_SIZE
 
 
-async def _draft(work: Work, index: int, model: ModelSpec, *, is_sample: bool) -> Reply | ModelError:
-    prompt = answer_prompt(replace(work.setting, model=model), work.mode)
-    prompt = replace(prompt, temperature=_SAMPLING_TEMPERATURE) if is_sample else prompt
+async def _draft(work: Work, index: int, model: ModelSpec, pulse: Pulse) -> Reply | ModelError:
+    prompt, loop = answer_prompt(replace(work.setting, model=model), work.mode), work.loop
     try:
-        return await ask_once(work.loop.run, f"{work.loop.name}-draft-{index}", model, prompt, "answer", work.mode.id)
+        return await ask_once(loop.run, f"{loop.name}-draft-{index}", model, prompt, "answer", work.mode.id, pulse)
     except ModelError as fault:
         return fault
 

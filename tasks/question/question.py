@@ -12,7 +12,7 @@ from roundtable.router.prompts import Setting
 from roundtable.sources import Source
 from tasks.shared.cache import cache_key
 from tasks.shared.held_run import HeldRun
-from tasks.shared.model_calls import made_ready
+from tasks.shared.model_calls import ready_model
 
 
 class Question:
@@ -55,7 +55,10 @@ class Question:
         return self.inquiry.router is None and mode.method == "direct"
 
     async def setting(self, model: ModelSpec) -> Setting:
-        ready = await made_ready(self.run, model, self.inquiry.language)
+        async def wanted() -> ModelSpec:
+            return model
+
+        ready = await ready_model(self.run, wanted, self.inquiry.language)
         return Setting(self.inquiry, self.history, tuple(self.executions), datetime.now().astimezone().date(), ready)
 
     async def announce(self, name: str, **progress: Any) -> None:

@@ -8,12 +8,14 @@ from typing import Concatenate, ParamSpec, TypeVar
 from db.core.database import Database, Session, patiently
 from db.runs import leases, results
 from db.runs.leases import Lease
+from db.runs.model_limits import show_waiting
 from db.tables import RunRow
 from roundtable.models.calls import Prompt, Role, Usage
 from roundtable.models.catalog import ModelSpec
 from roundtable.settings import Settings
 from tasks.shared.live_text import LiveText
 from tasks.shared.model_limits import ModelLimits
+from tasks.shared.model_waits import ModelWaits
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -31,6 +33,7 @@ class HeldRun:
         self.live_text = live_text
         self.model_limits = model_limits
         self.lease = lease
+        self.waits = ModelWaits(lambda wait: self.write(show_waiting, wait), settings.outage_seconds)
         self.has_ended = False
         self.before_call: BeforeCall | None = None  # It may refuse the call, by raising.
         self.kept: dict[str, str] = {}  # Only the holder adds results, so it need not ask the database for them.
@@ -50,16 +53,18 @@ class HeldRun:
         riders = self._riders.copy()
         self._riders.clear()
 
-        def fenced(session: Session) -> T:
+        def fenced(session: Session) -> tuple[T, int]:
             row = leases.require(session, self.lease)
             with session.no_autoflush:
                 for rider in riders:
                     rider(session, row)
             result = work(session, row, *args, **kwargs)
             self.has_ended = not row.is_live
-            return result
+            return result, row.moves or 0
 
-        return await patiently(lambda: self.database.write(fenced))
+        result, moves = await patiently(lambda: self.database.write(fenced))
+        self.waits.hear_of_moves(moves)
+        return result
 
     def with_next_write(self, rider: Rider) -> None:
         """Saves a transaction, for what may be lost if we die before then."""

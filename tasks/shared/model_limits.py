@@ -8,13 +8,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from db.core.database import Database
-from db.runs import model_limits, runs
+from db.runs import model_limits
 from db.tables import new_id
 from roundtable.errors import Unavailable
 from roundtable.models import rate_limits
 from roundtable.models.calls import PassingFault
 from roundtable.models.catalog import ModelSpec
+from roundtable.views import ModelWait
+from tasks.shared.model_waits import wait_of
 
+Show = Callable[[ModelWait | None], Awaitable[None]]
 FencedWrite = Callable[..., Awaitable[Any]]
 
 _POLL_SECONDS = 0.1  # For a place that another worker frees.
@@ -38,10 +41,10 @@ class ModelLimits:
         self._reading_pauses = asyncio.Lock()
 
     @asynccontextmanager
-    async def turn(self, model: ModelSpec, write: FencedWrite) -> AsyncIterator[None]:
-        model_id = str(runs.digest(model.name))
-        async with self._place(model_id, model.max_concurrent_calls, write):
-            await self._sit_out_a_pause(model_id, model, write)
+    async def turn(self, model: ModelSpec, write: FencedWrite, show: Show) -> AsyncIterator[None]:
+        model_id = model_limits.id_of(model.name)
+        async with self._place(model_id, model, write, show):
+            await self._sit_out_a_pause(model_id, model, show)
             try:
                 yield
             except PassingFault:
@@ -68,8 +71,8 @@ class ModelLimits:
             line.waiting.pop(call_id).set()
 
     @asynccontextmanager
-    async def _place(self, model_id: str, limit: int | None, write: FencedWrite) -> AsyncIterator[None]:
-        if limit is None:
+    async def _place(self, model_id: str, model: ModelSpec, write: FencedWrite, show: Show) -> AsyncIterator[None]:
+        if (limit := model.max_concurrent_calls) is None:
             yield
             return
         line, call_id = self._lines.setdefault(model_id, _Line(limit)), new_id()
@@ -78,21 +81,21 @@ class ModelLimits:
             if not await write(model_limits.join, model_id, limit, call_id):
                 line.waiting[call_id] = admitted = asyncio.Event()
                 self._moved.set()
+                await show(ModelWait(model=model.name, reason="in_line"))
                 await admitted.wait()
-                await write(model_limits.show_waiting, False)
+                await show(None)
             yield
         finally:
             line.waiting.pop(call_id, None)
             line.ended.add(call_id)
             self._moved.set()
 
-    async def _sit_out_a_pause(self, model_id: str, model: ModelSpec, write: FencedWrite) -> None:
+    async def _sit_out_a_pause(self, model_id: str, model: ModelSpec, show: Show) -> None:
         await self._learn_of_pauses()
         rate_limits.pause_until(model, self._paused_until.get(model_id, 0))
         if seconds := rate_limits.pause_left(model):
-            await write(model_limits.show_waiting, True)
+            await show(wait_of(model, "rate_limit", seconds))
             await asyncio.sleep(seconds)
-            await write(model_limits.show_waiting, False)
 
     async def _learn_of_pauses(self) -> None:
         """Calls that begin together share one read, and none goes ahead of it."""

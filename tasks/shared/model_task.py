@@ -9,13 +9,14 @@ from prefect.context import FlowRunContext
 from prefect.task_engine import run_task_async
 from prefect.utilities.callables import get_call_parameters
 
-from roundtable.models.calls import PassingFault
+from tasks.shared.held_run import held_run
 
 P = ParamSpec("P")
 R = TypeVar("R")
 Arguments = dict[str, Any]
 
-RETRY_DELAYS = [0.5, 2.0, 5.0, 10.0]
+# The run says whether to try again, and sits out an outage before its next call, where a move can end the wait.
+_MOST_RETRIES, _RETRY_SECONDS = 100_000, 0.5
 
 
 def model_task(
@@ -33,8 +34,8 @@ def model_task(
         persist_result=True,
         result_serializer="json",
         cache_result_in_memory=False,
-        retries=len(RETRY_DELAYS),
-        retry_delay_seconds=RETRY_DELAYS,
+        retries=_MOST_RETRIES,
+        retry_delay_seconds=_RETRY_SECONDS,
         retry_jitter_factor=0.2,
         retry_condition_fn=_may_pass,
     )
@@ -53,4 +54,4 @@ def _never_pending(declared: Task[P, Coroutine[Any, Any, R]]) -> Callable[P, Awa
 
 
 def _may_pass(task: Task[..., Any], task_run: TaskRun, state: State[Any]) -> bool:
-    return isinstance(state.data, PassingFault)
+    return held_run.get().waits.may_retry(state.data, task_run.id)

@@ -113,6 +113,22 @@ class _ServerProcess(DatabaseServer):
     @abstractmethod
     def _serve(self) -> subprocess.Popen[bytes]: ...
 
+    @contextmanager
+    def frozen(self) -> Iterator[None]:
+        assert self._popen, "it is running"
+        root = psutil.Process(self._popen.pid)
+        root.suspend()
+        family = [root, *root.children(recursive=True)]
+        try:
+            for member in family:
+                with suppress(psutil.NoSuchProcess):
+                    member.suspend()
+            yield
+        finally:
+            for member in family:
+                with suppress(psutil.NoSuchProcess):
+                    member.resume()
+
     def _spawn(self, command: list[str], **options: Any) -> subprocess.Popen[bytes]:
         with self._log.open("ab") as log:
             return subprocess.Popen(

@@ -31,7 +31,7 @@ def step_of(call: Call) -> tuple[int, str]:
 
 def last_position(call: Call) -> str | None:
     """The caller's own, as its turns are shown."""
-    own = (each["content"] for each in call.messages if f'role="seat" id="{call.agent}"' in str(each["content"]))
+    own = re.findall(rf'(?s)role="seat" id="{re.escape(call.agent)}".*?</turn>', call.text)
     return next(reversed(re.findall("(?m)^POSITION: .*", "\n".join(own))), None)
 
 

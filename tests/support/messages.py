@@ -18,7 +18,12 @@ _ELSEWHERE = (
     *("tasks/job/leader.py", "tasks/job/talk.py", "tasks/question/methods.py"),
     *("roundtable/report/content.py", "roundtable/router/prompts.py", "roundtable/router/replies.py"),
     *("roundtable/talk/replies/leader.py", "roundtable/talk/schemas.py", "roundtable/talk/speaking.py"),
-    *("roundtable/settings.py", "roundtable/tools/"),
+    *(
+        "roundtable/models/trial_prompts.py",
+        "roundtable/process/logs.py",
+        "roundtable/settings.py",
+        "roundtable/tools/",
+    ),
 )
 _NOT_SHOWING = re.compile(r"(_?log(ger)?|logging|get_run_logger\(\)|re)\.\w+|print|Field|Query|Header|Cancelled")
 _SENTENCE = re.compile(r"(?=.* )(?=.*[a-z]{3})([A-Z`{]|\w+\.yaml).*\.( ?\{\})?")

@@ -108,6 +108,8 @@ class ScriptedProvider:
         self.script = script
         self.calls: list[Call] = []
         self.unexpected: list[Call] = []
+        self.pages: dict[str, Json] = {}  # What a GET gives, by path.
+        self.looked_at: list[tuple[str, Mapping[str, str]]] = []
         self.url = ""
 
     def __enter__(self) -> Self:
@@ -126,12 +128,19 @@ class ScriptedProvider:
     async def _start(self) -> None:
         app = web.Application(client_max_size=64 * 1024 * 1024)
         app.router.add_post("/{path:.*}", self._handle)
+        app.router.add_get("/{path:.*}", self._look)
         self._runner = web.AppRunner(app, handler_cancellation=True, access_log=None, shutdown_timeout=0.01)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
         self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
 
+    async def _look(self, request: web.Request) -> web.Response:
+        self.looked_at.append((request.path, request.headers))
+        return web.json_response(self.pages.get(request.path, {}), status=200 if request.path in self.pages else 404)
+
     async def _handle(self, request: web.Request) -> web.StreamResponse:
+        if request.path == "/api/show":  # Ollama's, which is asked with a POST.
+            return await self._look(request)
         call = Call(request.path, request.headers, await request.json())
         self.calls.append(call)
         response = self._respond(call)

@@ -77,14 +77,16 @@ class LeaseRenewal:
         await not_waiting.wait()
 
     async def _watch(self) -> None:
-        """One query for all runs is how a cancel or an answer, stored by any machine, gets here."""
+        """One query for all runs is how a cancel, an answer or a move, stored by any machine, gets here."""
         await self._holds_some.wait()
         held = dict(self._held)
         statuses = await self._database.read(leases.statuses, [lease.run_id for lease in held])
         for lease, holding in held.items():
-            if statuses.get(lease) in (None, "cancelled"):
+            status, moves = statuses.get(lease, ("cancelled", 0))
+            holding.run.waits.hear_of_moves(moves)
+            if status == "cancelled":
                 holding.stop()
-            elif statuses[lease] != "awaiting_input":
+            elif status != "awaiting_input":
                 holding.not_waiting.set()
 
     def _renew(self, loop: asyncio.AbstractEventLoop, stop: threading.Event) -> None:

@@ -58,6 +58,12 @@ class Gateway:
                 yield
         except httpx.HTTPStatusError as error:
             status = error.response.status_code
+            if status == 403 and "work pool" in error.response.text:
+                raise Unavailable(
+                    "This plan of Prefect Cloud has no work pool for workers of your own. "
+                    "Take a plan with hybrid work pools, or unset PREFECT_API_URL.",
+                    code="prefect_refuses",
+                ) from None
             if status in (401, 403):
                 advice = "Check PREFECT_API_AUTH_STRING or PREFECT_API_KEY."
                 raise Unavailable(f"Prefect at {address} refuses us. {advice}", code="prefect_refuses") from None

@@ -17,6 +17,7 @@ from flows.runtime.prefect_server.guard import Guard
 from flows.runtime.prefect_server.purge import Purge
 from flows.runtime.prefect_server.sqlite import OneWriterAtATime
 from roundtable.home import make_prefect_key
+from roundtable.process.logs import keep_logs_small
 from roundtable.settings import Settings
 
 
@@ -38,4 +39,5 @@ def serve(settings: Settings, listener: socket.socket, password: str | None) -> 
         app.router.lifespan_context = lifespan
         gc.freeze()
         config = uvicorn.Config(guard, log_level="warning", timeout_graceful_shutdown=2, ws_per_message_deflate=False)
+        keep_logs_small(settings)
         uvicorn.Server(config).run(sockets=[listener])

@@ -14,7 +14,8 @@ TAKEN_WARM = "Taken by a warm worker."
 
 # A death that no one survived to report may have been the machine's, so it is forgiven more often.
 _STRIKES_UNWITNESSED = 6
-_COLD_START_SECONDS = 300
+# Until it takes the lease, a dead process cannot be told from a slow one. The next is given twice as long.
+_COLD_START_SECONDS, _LONGEST_START_SECONDS = 24, 300
 _WARM_START_SECONDS = 8
 _RESUME_GRACE_SECONDS = 2
 
@@ -74,7 +75,8 @@ def _while_unheld(run: Sighting, state: State[Any], unchanged_for: float) -> Act
         if (state.state_details.pause_key or "").startswith(f"{run.wait_key}-"):
             return Action.NOTHING
     # Otherwise a worker has taken it and should claim it soon, unless that worker has died.
-    patience = _COLD_START_SECONDS if state.is_pending() and state.message != TAKEN_WARM else _WARM_START_SECONDS
+    cold_start = min(_COLD_START_SECONDS * 2 ** (run.false_starts or 0), _LONGEST_START_SECONDS)
+    patience = cold_start if state.is_pending() and state.message != TAKEN_WARM else _WARM_START_SECONDS
     if unchanged_for > patience and not state.is_scheduled():
         return Action.TAKE_OVER
     return Action.COLLECT_ANSWER if run.wait_key else Action.NOTHING

@@ -1,6 +1,7 @@
-"""Converts a Llama checkpoint with a byte-level tokenizer, such as SmolLM2, to an 8-bit GGUF."""
+"""Converts a checkpoint of the Llama or SmolLM3 architecture, with a byte-level tokenizer, to a GGUF."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -14,11 +15,24 @@ Tensor = NDArray[np.float32]
 
 _FLOATS = {"F16": "<f2", "F32": "<f4"}
 
-DESCRIPTION_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
+DESCRIPTION_FILES = (
+    "config.json",
+    "generation_config.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "chat_template.jinja",
+)
 
 # llama.cpp does not read a tokenizer's rules for splitting text: it knows them by name.
-_SPLITTERS = {("Digits", "ByteLevel"): "smollm", ("ByteLevel",): "gpt-2"}
-_Q8 = gguf.GGMLQuantizationType.Q8_0
+_SPLITTERS = {
+    ("llama", "Digits", "ByteLevel"): "smollm",
+    ("llama", "ByteLevel"): "gpt-2",
+    ("smollm3", "Split", "ByteLevel"): "smaug-bpe",
+}
+_ARCHITECTURES = ("llama", "smollm3")  # Both have Llama's tensors.
+_TRAINING_TAGS = re.compile(r"\{%-?\s*(?:end)?generation\s*-?%\}")  # Transformers' own, which llama.cpp refuses.
+_Q4, _Q8 = gguf.GGMLQuantizationType.Q4_0, gguf.GGMLQuantizationType.Q8_0
+_FOUR_BITS_FROM_BYTES = 5 * 10**9  # A CPU writes as fast as it reads the weights, and a larger model bears the loss.
 _Q8_BLOCK = gguf.GGML_QUANT_SIZES[_Q8][0]
 
 
@@ -55,18 +69,25 @@ class Checkpoint:
             self._config = json.loads(files["config.json"].read_bytes())
             _check_architecture(self._config)
             self._tokenizer = json.loads(files["tokenizer.json"].read_bytes())
-            self._splitter = _splitter_of(self._tokenizer)
-            self._template = _chat_template(files)
+            self._splitter = _splitter_of(self._config["model_type"], self._tokenizer)
+            self._template = _TRAINING_TAGS.sub("", _chat_template(files))
+            sampling = files.get("generation_config.json")
+            self._sampling = json.loads(sampling.read_bytes()) if sampling else {}
             self._heads: int = self._config["num_attention_heads"]
             self._kv_heads: int = self._config.get("num_key_value_heads", self._heads)
 
     def write_gguf(self, target: Path, name: str, shards: Sequence[Path]) -> None:
-        with _bad_data_explained(), closing(gguf.GGUFWriter(target, "llama")) as writer:
+        is_large = sum(shard.stat().st_size for shard in shards) > _FOUR_BITS_FROM_BYTES
+        with _bad_data_explained(), closing(gguf.GGUFWriter(target, self._config["model_type"])) as writer:
             writer.add_name(name)
-            writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
+            writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_0 if is_large else gguf.LlamaFileType.MOSTLY_Q8_0)
+            if temperature := self._sampling.get("temperature"):
+                writer.add_sampling_temp(temperature)
+            if top_p := self._sampling.get("top_p"):
+                writer.add_sampling_top_p(top_p)
             self._add_dimensions(writer)
             self._add_tokenizer(writer)
-            self._add_tensors(writer, shards)
+            self._add_tensors(writer, shards, _Q4 if is_large else _Q8)
             writer.write_header_to_file()
             writer.write_kv_data_to_file()
             writer.write_tensors_to_file()
@@ -102,7 +123,7 @@ class Checkpoint:
         writer.add_add_bos_token(False)  # The template writes it, where the model wants one.
         writer.add_chat_template(self._template)
 
-    def _add_tensors(self, writer: gguf.GGUFWriter, shards: Sequence[Path]) -> None:
+    def _add_tensors(self, writer: gguf.GGUFWriter, shards: Sequence[Path], usual: gguf.GGMLQuantizationType) -> None:
         names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, self._config["num_hidden_layers"])
         for name, tensor in (entry for shard in shards for entry in _read_tensors(shard)):
             gguf_name = names.get_name(name, try_suffixes=(".weight", ".bias"))
@@ -111,7 +132,8 @@ class Checkpoint:
             if heads := {"q_proj": self._heads, "k_proj": self._kv_heads}.get(name.split(".")[-2]):
                 tensor = _interleave_rotary_pairs(tensor, heads)
             if tensor.ndim == 2 and tensor.shape[1] % _Q8_BLOCK == 0:
-                writer.add_tensor(gguf_name, gguf.quantize(tensor, _Q8), raw_dtype=_Q8)
+                kind = usual if gguf_name.startswith("blk.") else _Q8  # The vocabulary suffers most from four bits.
+                writer.add_tensor(gguf_name, gguf.quantize(tensor, kind), raw_dtype=kind)
             else:
                 writer.add_tensor(gguf_name, tensor)
 
@@ -127,8 +149,8 @@ def _bad_data_explained() -> Iterator[None]:
 
 
 def _check_architecture(config: dict[str, Any]) -> None:
-    if config["model_type"] != "llama":
-        raise Unconvertible(f"its architecture is {config['model_type']}, and only llama is supported")
+    if config["model_type"] not in _ARCHITECTURES:
+        raise Unconvertible(f"its architecture is {config['model_type']}, and only llama and smollm3 are supported")
     if config.get("rope_scaling") or _rope_of(config).get("rope_type", "default") != "default":
         raise Unconvertible("scaled rotary positions are not supported")
 
@@ -137,9 +159,9 @@ def _rope_of(config: dict[str, Any]) -> dict[str, Any]:
     return config.get("rope_parameters") or {"rope_theta": config.get("rope_theta", 10_000)}
 
 
-def _splitter_of(tokenizer: dict[str, Any]) -> str:
+def _splitter_of(architecture: str, tokenizer: dict[str, Any]) -> str:
     splitter = tokenizer.get("pre_tokenizer") or {"type": None}
-    steps = tuple(step["type"] for step in splitter.get("pretokenizers", [splitter]))
+    steps = (architecture, *(step["type"] for step in splitter.get("pretokenizers", [splitter])))
     if steps not in _SPLITTERS:
         raise Unconvertible("only byte-level tokenizers like SmolLM2's are supported")
     return _SPLITTERS[steps]

@@ -94,7 +94,7 @@ def _convert(repository: _Repository, label: str) -> Path:
     _announce(f"Downloading {repository.name}, once…")
     shards = [repository.download(file) for file in weights]
     _announce(f"Converting {label} to GGUF…")
-    target = cache.file_for(repository.name, ".Q8_0.gguf")
+    target = cache.file_for(repository.name, ".gguf")
     with cache.whole_or_absent(target) as partial:
         checkpoint.write_gguf(partial, label, shards)
     return target

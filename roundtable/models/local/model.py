@@ -1,24 +1,41 @@
 """A GGUF file that is ready to serve."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from roundtable.errors import ConfigError
 
 _HEADER_BYTES = 512  # Enough to reach the model's own name, which comes among the first fields.
 
+_FULL_PROMPTS_FROM_BILLIONS, _FULL_PROMPTS_FROM_BYTES = 2.5, 2 * 10**9
+
 USE_A_PROVIDER = "To use a provider's model instead, set ROUNDTABLE_MODEL and ROUNDTABLE_API_KEY."
+
+
+@dataclass(frozen=True)
+class Traits:
+    english_only: bool = False
+    small: bool = True  # It cannot follow the full prompts.
+
+    @property
+    def context_window(self) -> int:
+        """What its server asks for. Prompts are sized before that is started."""
+        return 8192 if self.small else 16384
+
+
+def traits_of(name: str, file_bytes: int = 0) -> Traits:
+    """Nearly every model has its billions of parameters in its name."""
+    named = re.search(r"(?<![\d.])(\d+(?:\.\d+)?)b(?![a-z\d])", name, re.IGNORECASE)
+    is_large = float(named[1]) >= _FULL_PROMPTS_FROM_BILLIONS if named else file_bytes > _FULL_PROMPTS_FROM_BYTES
+    return Traits(english_only="smollm2" in name.lower(), small=not is_large)
 
 
 @dataclass(frozen=True)
 class LocalModel:
     path: Path
     label: str
-    english_only: bool
-
-
-def names_english_only_model(name: str) -> bool:
-    return "smollm2" in name.lower()
+    traits: Traits
 
 
 def open_model(path: Path, label: str) -> LocalModel:
@@ -29,7 +46,8 @@ def open_model(path: Path, label: str) -> LocalModel:
         raise unusable(f"{path}: {error.strerror}. Check ROUNDTABLE_LOCAL_MODEL.") from None
     if not header.startswith("GGUF"):
         raise unusable(f"{path} is not a GGUF file. Check ROUNDTABLE_LOCAL_MODEL.")
-    return LocalModel(path, label, english_only=any(map(names_english_only_model, (label, header))))
+    traits = traits_of(label, path.stat().st_size)
+    return LocalModel(path, label, replace(traits, english_only=traits.english_only or traits_of(header).english_only))
 
 
 def unusable(cause: str) -> ConfigError:

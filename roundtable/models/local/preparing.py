@@ -6,7 +6,7 @@ from pathlib import Path
 
 from roundtable.errors import ConfigError
 from roundtable.models.local import cache
-from roundtable.models.local.model import LocalModel, names_english_only_model, open_model, unusable
+from roundtable.models.local.model import LocalModel, Traits, open_model, traits_of, unusable
 from roundtable.process.telemetry import switch_telemetry_off
 from roundtable.settings import Settings
 
@@ -17,11 +17,11 @@ _REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
 def prepare(settings: Settings) -> LocalModel:
     """Downloads and converts the model if it must. Once that is done, it needs no network."""
-    if model := _at_hand(settings.local_model):
+    if model := at_hand(settings.local_model):
         return model
     try:
         with cache.locked():
-            return _at_hand(settings.local_model) or _obtain(settings.local_model)
+            return at_hand(settings.local_model) or _obtain(settings.local_model)
     except OSError as error:
         place = error.filename or cache.folder()
         raise unusable(
@@ -29,16 +29,16 @@ def prepare(settings: Settings) -> LocalModel:
         ) from error
 
 
-def is_english_only(settings: Settings) -> bool:
-    """False while it is not known which model will be used."""
+def traits(settings: Settings) -> Traits:
+    """By its name alone, until it is downloaded."""
     try:
-        model = _at_hand(settings.local_model)
+        model = at_hand(settings.local_model)
     except ConfigError:
-        return False  # `prepare` reports it.
-    return model.english_only if model else names_english_only_model(settings.local_model or "")
+        return Traits()  # `prepare` reports it.
+    return model.traits if model else traits_of(settings.local_model or "")
 
 
-def _at_hand(choice: str | None) -> LocalModel | None:
+def at_hand(choice: str | None) -> LocalModel | None:
     if choice is None or _is_repository(choice):
         return cache.recall(choice or _DEFAULT)
     path = Path(choice).expanduser().absolute()

@@ -41,7 +41,6 @@ class Endpoint:
     api_base: str
     api_key: str = field(repr=False)
     label: str
-    english_only: bool
     context_window: int
 
 
@@ -96,7 +95,7 @@ def _start(model: LocalModel) -> _Server:
         raise PassingFault(f"The local model's server could not start: {error}. {USE_A_PROVIDER}") from error
     ready = json.loads(greeting)
     api_base = f"{ready['address']}/v1"
-    return _Server(process, Endpoint(api_base, key, model.label, model.english_only, ready["context_window"]))
+    return _Server(process, Endpoint(api_base, key, model.label, ready["context_window"]))
 
 
 def _spawn(log: IO[bytes]) -> subprocess.Popen[bytes]:
@@ -115,6 +114,7 @@ def _introduce(process: subprocess.Popen[bytes], model: LocalModel, key: str) ->
     assert process.stdin is not None
     assert process.stdout is not None
     order = {"path": str(model.path), "label": model.label, "key": key, "threads": _usable_cores()}
+    order |= {"context": model.traits.context_window, "small": model.traits.small}
     process.stdin.write(json.dumps(order).encode() + b"\n")
     process.stdin.flush()
     deadline = threading.Timer(_START_SECONDS, process.kill)

@@ -1,9 +1,9 @@
 """Puts a reply together from its chunks, and judges whether it is whole."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from roundtable.models.calls import IncompleteReply, OnText, Prompt, Reply, ToolCall, Usage
+from roundtable.models.calls import IncompleteReply, Json, OnText, Prompt, Reply, ToolCall, Usage
 from roundtable.models.parsing.chunks import Chunk, Counts, Delta, FunctionDelta, ToolCallDelta
 from roundtable.models.parsing.thinking import ThinkingSplitter
 from roundtable.models.tokens import prompt_tokens, tokens_in
@@ -12,6 +12,8 @@ from roundtable.record import storable
 _WHOLE = {"stop", "tool_calls", "function_call", "end_turn", "stop_sequence", "tool_use", "eos", "eos_token"}
 _TRUNCATED = {"length", "max_tokens", "model_length"}
 _FILTERED = {"content_filter", "sensitive"}
+_SIGNED = ("thinking_blocks", "reasoning_details", "reasoning_items")
+_OF_A_CALL = ("extra_content", "provider_specific_fields")
 
 
 @dataclass
@@ -20,6 +22,7 @@ class _PartialCall:
     id: str
     name: str = ""
     arguments: str = ""
+    signatures: Json = field(default_factory=dict)
 
 
 class Assembly:
@@ -30,6 +33,7 @@ class Assembly:
         self._text = ThinkingSplitter()
         self._reasoning: list[str] = []
         self._calls: list[_PartialCall] = []
+        self._signed: dict[str, list[Json]] = {}
         self._finish_reason = ""
 
     @property
@@ -59,9 +63,14 @@ class Assembly:
         return Reply(
             content=storable(self._text.content),
             reasoning=storable(f"{''.join(self._reasoning)}\n\n{self._text.reasoning}".strip()),
-            tool_calls=tuple(ToolCall(id=c.id, name=c.name, arguments=storable(c.arguments)) for c in calls),
+            tool_calls=tuple(
+                ToolCall(id=c.id, name=c.name, arguments=storable(c.arguments), signatures=c.signatures) for c in calls
+            ),
             truncated=self._finish_reason in _TRUNCATED,
             usage=usage,
+            signatures=self._signed if calls else {},
+            model=self._model_name,
+            is_counted=self.counts is not None,
         )
 
     def _flaw(self, *, is_empty: bool) -> str | None:
@@ -72,7 +81,10 @@ class Assembly:
                 "Reword the intent, or use another model."
             )
         if is_empty and self._finish_reason in _TRUNCATED:
-            return f"The model {name} used up its output limit before it began to answer. Raise its max_tokens."
+            return (
+                f"The model {name} used up its output limit before it began to answer. "
+                "Raise its max_tokens, or set `think: false`."
+            )
         if is_empty:
             return f"The model {name} sent an empty reply. Try again, or use another model."
         if self._finish_reason not in _WHOLE | _TRUNCATED:
@@ -89,9 +101,13 @@ class Assembly:
             self._reasoning.append(thought)
         if delta.content:
             self._show(self._text.feed(delta.content))
+        for kind in _SIGNED:
+            for piece in getattr(delta, kind) or ():
+                _add_signed(self._signed.setdefault(kind, []), dict(piece))
         for part in delta.tool_calls or ():
             call, function = self._call_for(part), part.function or FunctionDelta()
             call.name = call.name or function.name or ""
+            call.signatures |= {key: value for key in _OF_A_CALL if (value := getattr(part, key))}
             arguments = function.arguments or ""
             call.arguments += arguments if isinstance(arguments, str) else json.dumps(arguments)
 
@@ -107,3 +123,17 @@ class Assembly:
     def _show(self, text: str) -> None:
         if text and self._on_text:
             self._on_text(storable(text))
+
+
+def _add_signed(blocks: list[Json], piece: Json) -> None:
+    """A thought comes in pieces, and its signature, which is of the whole, comes last."""
+    key = next((key for key in ("thinking", "text") if key in piece), None)
+    last = blocks[-1] if blocks else {}
+    goes_on = last.get("type") == piece.get("type") and not last.get("signature")
+    if not (goes_on and piece.get("type") in ("thinking", "reasoning.text")):
+        blocks.append(piece)
+        return
+    earlier, more = last.get(key or "") or "", piece.get(key or "") or ""
+    last.update({name: value for name, value in piece.items() if value})
+    if key:  # LiteLLM repeats the whole thought beside its signature.
+        last[key] = more if piece.get("signature") and more.startswith(earlier) else earlier + more

@@ -15,6 +15,8 @@ class ToolCallDelta(BaseModel):
     index: int | None = None
     id: str | None = None
     function: FunctionDelta | None = None
+    extra_content: Any = None  # Gemini's thought signature, in OpenAI's format.
+    provider_specific_fields: Any = None  # The same, from LiteLLM.
 
 
 class Delta(BaseModel):
@@ -22,6 +24,9 @@ class Delta(BaseModel):
     reasoning_content: str | None = None
     reasoning: str | None = None  # The name that vLLM and OpenRouter use.
     tool_calls: list[ToolCallDelta] | None = None
+    thinking_blocks: list[Any] | None = None  # Claude's, in pieces, from LiteLLM.
+    reasoning_details: list[Any] | None = None  # OpenRouter's, in pieces.
+    reasoning_items: list[Any] | None = None  # Of the Responses API, from LiteLLM.
 
 
 class PromptDetails(BaseModel):

@@ -1,16 +1,11 @@
 """The JSON schemas that the report model is held to."""
 
-import re
-from typing import Any, get_args
+from typing import get_args
 
 from roundtable.language import Language
 from roundtable.models.calls import Json
+from roundtable.models.shapes import mended, text_in
 from roundtable.report.content import Content, Level
-
-# A token holds about four English characters, but little more than one Chinese.
-_LENGTH_SCALE = {"en": 1.0, "zh": 0.35}
-_WHOLE_SENTENCES = re.compile(r".*(?:[。！？]|\D[.!?](?=\s|$))", re.DOTALL)
-_PART_OF_A_WORD = re.compile(r"[\s,;:]+[!-~]*$")
 
 
 def full_schema() -> Json:
@@ -40,7 +35,7 @@ def small_schema(language: Language) -> Json:
     """At most about 550 tokens, and no owners, dates or ratings, which a small model would make up."""
 
     def text(length: int) -> Json:
-        return {"type": "string", "minLength": 4, "maxLength": round(length * _LENGTH_SCALE[language])}
+        return text_in(language, length, least=4)
 
     return _object(
         title=text(70),
@@ -51,21 +46,25 @@ def small_schema(language: Language) -> Json:
     )
 
 
-def mend_cut_text(content: Content, language: Language) -> Content:
-    """The small schema stops a text in mid-word. Take such a text back to its last whole sentence or word."""
-    return Content.model_validate(_mend(content.model_dump(mode="json"), small_schema(language)))
+def brief_schema(language: Language) -> Json:
+    """For a model that reads the full prompts, and would fill every field that it is given, with or without cause."""
+
+    def text(length: int) -> Json:
+        return text_in(language, length, least=4)
+
+    return _object(
+        title=text(110),
+        summary=text(520),
+        recommendation=text(520),
+        reasons=_array(text(260), minItems=1, maxItems=3),
+        plan=_array(_object(action=text(220)), minItems=1, maxItems=3),
+        risks=_array(_object(risk=text(200), mitigation=text(200)), minItems=1, maxItems=2),
+        openQuestions=_array(text(200), minItems=0, maxItems=2),
+    )
 
 
-def _mend(value: Any, schema: Json) -> Any:
-    if "properties" in schema:
-        return value | {key: _mend(value[key], part) for key, part in schema["properties"].items()}
-    if "items" in schema:
-        return [_mend(item, schema["items"]) for item in value]
-    # One short of the limit is a text that was cut just after a space.
-    if len(value) not in (schema["maxLength"] - 1, schema["maxLength"]):
-        return value
-    sentences = _WHOLE_SENTENCES.match(value)
-    return sentences.group() if sentences else _PART_OF_A_WORD.sub("", value) + "…"
+def mend_cut_text(content: Content, schema: Json) -> Content:
+    return Content.model_validate(mended(content.model_dump(mode="json"), schema))
 
 
 def _object(**properties: Json) -> Json:

@@ -12,7 +12,7 @@ from roundtable.report.evidence.tracing import retrieved_in, shown_to_writer
 from roundtable.report.render.templating import environment
 from roundtable.report.words import words_in
 from roundtable.report.writer.coercion import coerce_content
-from roundtable.report.writer.schemas import full_schema, small_schema
+from roundtable.report.writer.schemas import brief_schema, full_schema, small_schema
 from roundtable.sources import in_prompt
 from roundtable.talk.prompts import shared_messages
 from roundtable.talk.stances import final_positions, standing_proposal
@@ -39,10 +39,11 @@ def report_prompt(
     *,
     today: date,
     small: bool,
+    held: bool = False,
     fault: str | None = None,
     summary: Summary | None = None,
 ) -> Prompt:
-    schema = small_schema(table.language) if small else full_schema()
+    schema = small_schema(table.language) if small else brief_schema(table.language) if held else full_schema()
     vote = closing_vote(table, turns)
     task = _TEMPLATES.get_template("prompt-small.jinja" if small else "prompt.jinja").render(
         table=table,
@@ -53,6 +54,7 @@ def report_prompt(
         positions=final_positions(table, turns),
         passages="" if small else _passages(turns, summary),
         fault=fault,
+        brief=held,
     )
     settings = table.writer.model_settings
     return Prompt(
@@ -61,7 +63,8 @@ def report_prompt(
             {"role": "user", "content": task},
         ],
         schema=schema,
-        max_tokens=tokens_to_fill(schema) if small else settings.max_tokens,
+        is_held=fault is not None,
+        max_tokens=tokens_to_fill(schema) if small or held else settings.max_tokens,
         temperature=settings.temperature,
     )
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from roundtable.echoes import own_words
 from roundtable.errors import RoundtableError
-from roundtable.models.calls import Reply
+from roundtable.models.calls import Caller, Reply
 from roundtable.models.parsing.lenient_json import json_spans, read_json
 from roundtable.models.parsing.text_calls import (
     ASK,
@@ -69,7 +70,7 @@ def read_leader_reply(reply: Reply, table: Table, step: LeaderSpeaks) -> Reading
     calls += written
     if any(call.arguments is None for call in calls) or _CALL_REMAINS.search(prose):
         raise UnusableReply(f"Your reply held a tool call that could not be read. {_advice(table, step)}")
-    prose, ledger = split_ledger(prose)
+    prose, ledger = split_ledger(own_words(prose, Caller("leader", table.leader.id, "")))
     if ledger and not (prose or calls):
         if ledger.open or not ledger.proposal:
             raise UnusableReply(f"Your reply held a ledger and nothing else. {_advice(table, step)}")

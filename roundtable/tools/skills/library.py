@@ -41,7 +41,7 @@ class Skills:
 
 
 def skills_folder(settings: Settings) -> Path:
-    return settings.home / "skills"
+    return settings.or_deerflows(settings.home / "skills")
 
 
 def load_skills(settings: Settings, extensions: Extensions) -> Skills:

@@ -23,6 +23,7 @@ class _Engine:
     if_refused: str
 
 
+_TAVILY_CHARS = 400  # It refuses a longer query.
 _ENGINES = {
     "searxng": _Engine("SearXNG", None, "/search", "Add json to search.formats in its settings.yml."),
     "tavily": _Engine("Tavily", "https://api.tavily.com", "/search", "Check api_key."),
@@ -70,7 +71,7 @@ def _request(options: SearchOptions, query: str) -> Json:
         case "searxng":
             return {"method": "GET", "params": {"q": query, "format": "json"}}
         case "tavily":
-            return {"method": "POST", "json": {"query": query, "max_results": options.max_results}}
+            return {"method": "POST", "json": {"query": query[:_TAVILY_CHARS], "max_results": options.max_results}}
         case "bocha":
             return {"method": "POST", "json": {"query": query, "count": options.max_results, "summary": True}}
 

@@ -161,3 +161,34 @@ def test_a_jobs_threads_show_the_talk_and_take_questions(sdk, api, provider):
     provider.script = Routing()
     assert said(sdk.runs.wait(thread_id, "finance", input=asking("Why so?")))[:4] == seen
     assert "The view of strategy" in provider.calls[-1].text
+
+
+async def test_an_enqueued_question_waits_for_the_one_before_and_reads_its_answer(service, provider, held):
+    async with get_client(url=f"{service.url}/api", api_key=None) as client:
+        thread_id = (await client.threads.create())["thread_id"]
+        order = {"context": {"subagent_mode": "fast"}, "multitask_strategy": "enqueue"}
+        _, second, third = [
+            await client.runs.create(thread_id, "router", input=asking(text), **order) for text in ("A?", "B?", "C?")
+        ]
+        answering(provider)
+        await client.runs.cancel(thread_id, third["run_id"])
+        assert (await client.threads.get(thread_id))["status"] == "busy"
+        assert ((await client.runs.get(thread_id, second["run_id"]))["status"], len(provider.calls)) == ("pending", 1)
+        held.set()
+        values = await client.runs.join(thread_id, second["run_id"])
+
+    assert [text for _, text in said(values)] == ["A?", "A slow answer.", "B?", "A slow answer."]
+    assert "A slow answer." in provider.calls[1].text
+
+
+async def test_state_is_updated_threads_are_counted_and_assistants_are_found(service, provider):
+    async with get_client(url=f"{service.url}/api", api_key=None) as client:
+        thread_id = (await client.threads.create(metadata={"topic": "counted"}))["thread_id"]
+        await client.threads.update_state(thread_id, {"title": "Rent", **asking("I run a bakery.")})
+        values = await client.runs.wait(thread_id, "router", input=asking("Why?"), context={"subagent_mode": "fast"})
+
+        assert (values["title"], said(values)[0]) == ("Rent", ("human", "I run a bakery."))
+        assert (len(await client.runs.list(thread_id)), "I run a bakery." in provider.calls[0].text) == (1, True)
+        assert await client.threads.count(metadata={"topic": "counted"}) == 1
+        [router] = await client.assistants.search(graph_id="router")
+        assert await client.assistants.get("router") == router

@@ -4,11 +4,12 @@ import asyncio
 import traceback
 
 import pytest
-from sqlalchemy import text
+from sqlalchemy import select, text
 
 from db.core import schema
 from db.core.database import patiently
-from db.jobs import jobs, talks, turns
+from db.jobs import drafts, jobs, talks, turns
+from db.tables import DraftRow
 from roundtable.errors import ConfigError, Unavailable
 from tests.db.stage import USAGE, USER, job_now, opened, rows, running, start, turn, write_held
 from tests.support.databases import PASSWORD
@@ -41,6 +42,21 @@ def refusal(call, *arguments, kind=Unavailable):
 def server(database_server):
     yield database_server
     database_server.start()
+
+
+@on_servers
+async def test_a_frozen_server_is_unavailable_and_what_was_refused_is_not_written_later(database, database_server):
+    with database_server.frozen(), pytest.raises(Unavailable, match="says nothing"):
+        await database.write(drafts.add, USER.id, {"title": "Refused"})
+
+    database._threads.shutdown()  # Until the stuck write has ended.
+    assert rows(database, select(DraftRow.title)) == []
+
+
+@on_servers
+async def test_a_slow_transaction_on_a_server_that_answers_is_waited_for(database):
+    sleep = {"mysql": "SELECT SLEEP(3.5)", "postgresql": "SELECT pg_sleep(3.5)"}[database.engine.name]
+    assert await database.read(lambda session: len(session.execute(text(sleep)).all())) == 1
 
 
 @on_servers

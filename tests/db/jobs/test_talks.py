@@ -68,7 +68,7 @@ def test_recommended_seats_get_one_thread_each(database):
     job = database.write_now(starts.start, USER, Order(TABLE.model_copy(update={"seats": ()})))
     lease = claim(database, job.id)
 
-    twice(database, lease, talks.set_table, TABLE)
+    twice(database, lease, talks.change_table, lambda _: TABLE)
 
     assert job_now(database, job.id).thread_ids.keys() == {"leader", "finance"}
     assert database.read_now(talks.load, job.id) == (TABLE, [])

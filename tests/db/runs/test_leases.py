@@ -98,7 +98,7 @@ def test_of_workers_that_claim_one_flow_run_at_once_only_the_last_holds_it(datab
     granted = at_once(machines, [(leases.claim, job.id, flow_run, f"worker-{number}") for number in range(8)])
 
     assert sorted(lease.fence for lease in granted) == list(range(1, 9))
-    assert database.read_now(leases.statuses, [job.id]) == {Lease(job.id, 8): "running"}
+    assert database.read_now(leases.statuses, [job.id]) == {Lease(job.id, 8): ("running", 0)}
 
 
 def test_claim_and_renewal_go_by_the_databases_clock(database, monkeypatch):
@@ -160,7 +160,7 @@ def test_of_many_reconcilers_one_takes_an_expired_lease_over(database, machines)
 
     assert at_once(machines, [(take_over, seen)] * 10) == [None] * 10
 
-    changed = {"fence": lease.fence + 1, "strikes": 1, "superseded_flow_run_id": seen.flow_run_id}
+    changed = {"fence": lease.fence + 1, "strikes": 1, "false_starts": 0, "superseded_flow_run_id": seen.flow_run_id}
     assert sighting(database, seen.id) == replace(seen, lease="none", flow_run_id=None, **changed)
 
 

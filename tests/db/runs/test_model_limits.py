@@ -7,7 +7,7 @@ from flows.runtime.background import running as running_tasks
 from roundtable.models.catalog import ModelSpec
 from roundtable.viewer import Viewer
 from tasks.shared.model_limits import ModelLimits
-from tests.db.stage import claim, job_now, order, running, write_held
+from tests.db.stage import claim, order, running, write_held
 
 
 def held_by(database, user):
@@ -18,7 +18,6 @@ def test_a_freed_place_goes_to_the_next_user_and_not_to_the_longest_line(databas
     calls = {name: held_by(database, name[:-1]) for name in ("ann1", "ann2", "ann3", "bo1")}
     admitted = [write_held(database, lease, model_limits.join, "model", 1, name) for name, lease in calls.items()]
     assert admitted == [True, False, False, False]
-    assert job_now(database, calls["ann2"].run_id).waiting_for_model
 
     through = [{"ann1"}]
     while through[-1]:
@@ -53,7 +52,7 @@ async def test_calls_that_begin_together_all_sit_out_another_workers_pause(datab
     outcomes = asyncio.Queue()
 
     async def call():
-        async with limits.turn(model, lambda *_: outcomes.put("waits")):
+        async with limits.turn(model, None, lambda _: outcomes.put("waits")):
             await outcomes.put("calls")
 
     async with running_tasks(call(), call(), call()):

@@ -5,6 +5,7 @@ from roundtable.errors import InvalidInput
 from roundtable.models import local
 from roundtable.models.calls import PermanentFault
 from roundtable.models.catalog import ModelSpec, load_catalog, refuse_language
+from roundtable.models.local.model import Traits
 from roundtable.settings import Settings
 
 FAST = {"name": "fast", "model": "deepseek/deepseek-flash"}
@@ -22,7 +23,7 @@ def catalog_of(tmp_path):
 
 @pytest.mark.parametrize("english_only", [True, False])
 def test_with_nothing_configured_there_is_the_local_model(catalog_of, monkeypatch, english_only):
-    monkeypatch.setattr(local, "is_english_only", lambda settings: english_only)
+    monkeypatch.setattr(local, "traits", lambda settings: Traits(english_only))
     [spec] = catalog_of().models
     assert (spec.name, spec.local, spec.small, spec.english_only) == ("local", True, True, english_only)
     assert catalog_of(FAST, model="local").default == spec
@@ -31,7 +32,7 @@ def test_with_nothing_configured_there_is_the_local_model(catalog_of, monkeypatc
 def test_the_first_model_is_the_default(catalog_of):
     catalog = catalog_of(FAST, WISE, FAST | {"model": "openai/shadowed"})
     assert [(spec.model, spec.context_window) for spec in catalog.models] == [
-        ("deepseek/deepseek-flash", 64_000),
+        ("deepseek/deepseek-flash", 1_000_000),
         ("openai/gpt-5", 400_000),
     ]
     assert catalog.default.name == "fast"

@@ -8,12 +8,12 @@ from pydantic import SecretStr
 
 from roundtable.config import EmbeddingModel
 from roundtable.errors import InvalidInput, Unavailable
+from roundtable.models.addresses import is_own_address
 from roundtable.models.calls import Caller, ModelError, PermanentFault, Prompt
 from roundtable.models.catalog import ModelSpec, load_catalog
 from roundtable.models.editing import change_model
 from roundtable.models.fields import ModelFields
 from roundtable.models.litellm_client import call_model
-from roundtable.models.providers import is_own_address
 from roundtable.search.embeddings import Embedder
 from roundtable.settings import Settings
 from tests.support.provider import Fail, Say, ScriptedProvider

@@ -14,7 +14,6 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
-from pydantic import SecretStr
 
 from roundtable.config import Pricing
 from roundtable.models import litellm_client, local
@@ -22,21 +21,17 @@ from roundtable.models.calls import (
     Caller,
     IncompleteReply,
     ModelError,
+    Outage,
     PassingFault,
     PermanentFault,
     Prompt,
     PromptTooLong,
     Usage,
 )
-from roundtable.models.catalog import ModelSpec
-from roundtable.models.litellm_client import call_model, warm_up
-from roundtable.settings import Settings
-from tests.support.provider import Fail, Raw, Say, ScriptedProvider
+from roundtable.models.litellm_client import warm_up
+from tests.roundtable.models.conftest import KEY, PROMPT, QUESTION
+from tests.support.provider import Fail, Raw, Say
 
-KEY = "key-7f3a9c"
-QUESTION = "Shall we buy Initech?"
-PROMPT = Prompt([{"role": "user", "content": QUESTION}])
-CALLER = Caller("seat", "finance", "job-1")
 CLAUDE = "anthropic/claude-sonnet-4-5"
 
 # LiteLLM switches this warning off for itself, and pytest switches it back on.
@@ -44,27 +39,6 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*`ReadOnly` qualifier")
 
 # One for each way through LiteLLM: OpenAI's client, its own client, and its stream wrapper.
 each_route = pytest.mark.parametrize("model", ["openai/m", "deepseek/m", "mistral/m"])
-
-
-@pytest.fixture
-def provider(monkeypatch):
-    for name in [name for name in os.environ if name.endswith(("_API_KEY", "_API_BASE", "_AUTH_TOKEN"))]:
-        monkeypatch.delenv(name)
-    with ScriptedProvider() as provider:
-        yield provider
-
-
-@pytest.fixture
-def ask(provider, tmp_path, request):
-    """Calls a model that gives this response. Keywords that are left over go to its spec."""
-
-    async def ask(response, model="openai/m", *, prompt=PROMPT, caller=CALLER, on_text=None, limit=30, **spec):
-        provider.script = response if callable(response) else lambda call: response
-        spec = {"name": request.node.originalname, "api_base": provider.url, "api_key": SecretStr(KEY)} | spec
-        settings = Settings(home=tmp_path, turn_timeout=limit)
-        return await call_model(settings, ModelSpec(model=model, **spec), prompt, caller, on_text)
-
-    return ask
 
 
 async def until(condition):
@@ -231,10 +205,10 @@ async def test_a_stream_that_breaks_off_before_its_count_is_estimated(ask):
         (400, "This model's maximum context length is 8192 tokens", PromptTooLong, "context_window"),
         (400, "the request exceeds the available context size", PromptTooLong, "context_window"),
         (413, "", PromptTooLong, "context_window"),
-        (408, "", PassingFault, "408"),
-        (429, "", PassingFault, "rate limit"),
-        (500, "", PassingFault, "500"),
-        (503, "", PassingFault, "503"),
+        (408, "", Outage, "408"),
+        (429, "", Outage, "rate limit"),
+        (500, "", Outage, "500"),
+        (503, "", Outage, "503"),
     ],
 )
 async def test_a_refusal_is_sorted_and_leaks_nothing(ask, provider, capfd, model, status, words, kind, advice):
@@ -270,10 +244,10 @@ async def test_a_refusal_whose_cause_is_only_in_its_code_is_sorted_by_that(ask, 
 @pytest.mark.parametrize(
     ("error", "kind"),
     [
-        ({"message": KEY, "code": 502}, IncompleteReply),
+        ({"message": KEY, "code": 502}, Outage),
         ({"message": KEY, "code": 402}, PermanentFault),
         ({"message": KEY, "code": "context_length_exceeded"}, PromptTooLong),
-        (KEY, IncompleteReply),
+        (KEY, Outage),
     ],
 )
 async def test_an_error_inside_the_stream_is_sorted_too(ask, error, kind):
@@ -456,7 +430,7 @@ async def test_claude_alone_gets_cache_marks_and_its_cached_tokens_are_priced(as
     claude, other = provider.calls
     parts = [*claude.body["system"], *(part for message in claude.messages for part in message["content"])]
     assert [part["text"] for part in parts if "cache_control" in part] == ["part 0", "part 2"]
-    assert other.messages == prompt.messages
+    assert [each["content"] for each in other.messages] == ["part 0", "part 1\n\npart 2\n\npart 3"]
     assert (reply.usage.prompt_tokens, reply.usage.cached_tokens) == (12_000, 9000)
     assert reply.usage.cost_usd == pytest.approx((1000 * 3 + 9000 * 0.3 + 2000 * 3.75 + 100 * 15) / 1e6)
 

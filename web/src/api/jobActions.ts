@@ -32,6 +32,7 @@ export function useJobActions(id: string) {
     ),
     conclude: useAction(() => ok(api.POST(`${JOB}/conclude`, job))),
     background: useAction(() => ok(api.POST(`${JOB}/background`, job))),
+    move: useAction((model: string) => ok(api.POST(`${JOB}/model`, { ...job, body: { model } }))),
     cancel: useAction(() => ok(api.POST(`${JOB}/cancel`, job))),
     retry: useAction((model: string | null) =>
       ok(api.POST(`${JOB}/retry`, { ...job, body: { model } })).catch(joinRunningJob),

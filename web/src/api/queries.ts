@@ -116,6 +116,10 @@ export function useModels() {
   return useQuery({ queryKey: ["models"], queryFn, staleTime: SETTLED_MS });
 }
 
+export function usePresets() {
+  return useQuery({ queryKey: ["presets"], queryFn: () => ok(api.GET("/api/model-providers")), staleTime: Infinity });
+}
+
 export function useModes() {
   const query = { language: language.use() };
   const queryFn = () => ok(api.GET("/api/modes", { params: { query } }));

@@ -4,6 +4,7 @@ import { useLocation } from "wouter";
 import type { Run, ThreadMessage } from "../api/types";
 import { useWords } from "../i18n";
 import { chosenSample } from "../intent/Samples";
+import { useWaitInWords } from "../live/ModelWaitNotice";
 import { Citable } from "../sources/citations";
 import { FileList, SourceList } from "../sources/Evidence";
 import { Button, Spinner } from "../ui/Button";
@@ -63,7 +64,8 @@ export const FinishedAnswer = memo(function FinishedAnswer({ threadId, answer, q
 
 export function AnswerInProgress({ threadId, run }: { threadId: string; run: Run }) {
   const { ask, table } = useWords();
-  const { steps, text } = useProgress(threadId, run.run_id);
+  const { steps, text, wait } = useProgress(threadId, run.run_id);
+  const inWords = useWaitInWords();
   const stopping = useStopping(threadId);
   const now = steps.at(-1);
   const stage = now?.stage ?? (run.status === "pending" ? "queued" : "starting");
@@ -72,6 +74,7 @@ export function AnswerInProgress({ threadId, run }: { threadId: string; run: Run
     <article aria-busy aria-label={ask.answer} className={CARD}>
       <Route executions={executionsOf(steps)} />
       {text && <GrowingMarkdown text={text} />}
+      {wait && <Notice tone="warn">{inWords(wait)}</Notice>}
       <div className="flex items-center gap-2 text-muted text-sm">
         <Spinner />
         <span role="status" className="min-w-0 flex-1 truncate">

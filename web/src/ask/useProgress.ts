@@ -1,6 +1,7 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { useEffect, useState } from "react";
 import { refresh } from "../api/queries";
+import type { ModelWait } from "../api/types";
 import { hasFloor, wantFloor } from "../live/floor";
 import type { Progress } from "./answers";
 
@@ -10,6 +11,7 @@ interface Heard {
   steps: Progress[];
   messageId?: string;
   text: string;
+  wait?: ModelWait;
 }
 
 const UNHEARD: Heard = { steps: [], text: "" };
@@ -52,7 +54,11 @@ async function read(url: string, signal: AbortSignal, show: (heard: Heard) => vo
 }
 
 function hear(heard: Heard, { event, data }: EventSourceMessage): Heard {
-  if (event === "custom") return { ...heard, steps: [...heard.steps, JSON.parse(data)] };
+  if (event === "custom") {
+    const { wait, ...step } = JSON.parse(data);
+    if (step.stage === "waiting") return { ...heard, wait: wait && { ...wait, retryAt: wait.retry_at } };
+    return { ...heard, steps: [...heard.steps, step] };
+  }
   if (event !== "messages") return heard;
   const [{ id, content }] = JSON.parse(data);
   return { ...heard, messageId: id, text: (id === heard.messageId ? heard.text : "") + content };

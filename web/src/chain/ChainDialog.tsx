@@ -8,6 +8,7 @@ import { draftPath } from "../app/paths";
 import { useWords } from "../i18n";
 import { createStore } from "../lib/store";
 import { ConnectionNotice } from "../live/ConnectionNotice";
+import { ModelWaitNotice } from "../live/ModelWaitNotice";
 import { StatusLine } from "../live/StatusLine";
 import { standingInWords } from "../live/stances";
 import { isVoting, spokenSoFar, type Talk } from "../live/talk";
@@ -61,6 +62,7 @@ function ChainDialog({ draftId, jobId, title }: Watched) {
         )}
         <div className="mx-auto min-h-20 w-full max-w-2xl flex-none space-y-3 px-4 pb-6">
           <ConnectionNotice talk={talk} />
+          <ModelWaitNotice jobId={jobId} wait={talk.modelWait} />
           {question ? (
             <QuestionCard key={question.questionId} jobId={jobId} draftId={draftId} question={question} />
           ) : talk.error ? (
@@ -116,10 +118,10 @@ function ChainDialog({ draftId, jobId, title }: Watched) {
 }
 
 function Phase({ talk }: { talk: Talk }) {
-  const { status, phase, question, waitingForModel } = talk;
+  const { status, phase, question, modelWait } = talk;
   const words = useWords();
   if (!status) return words.common.loading;
-  const doing = waitingForModel ? words.status.inLine : isVoting(talk) ? words.vote.underWay : words.phase[phase];
+  const doing = modelWait ? words.status.inLine : isVoting(talk) ? words.vote.underWay : words.phase[phase];
   const stopped = { queued: words.status.queued, error: words.table.failed, cancelled: words.table.stopped };
   const now = question ? words.table.asks : (stopped[status as keyof typeof stopped] ?? doing);
   return `${now} · ${standingInWords(talk, words.vote)}`;

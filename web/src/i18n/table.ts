@@ -1,8 +1,20 @@
 export const en = {
+  wait: {
+    why: {
+      in_line: (model: string) => `Waiting its turn at the model ${model}.`,
+      rate_limit: (model: string) => `The model ${model} is over its rate limit.`,
+      overloaded: (model: string) => `The model ${model} is overloaded or failing.`,
+      unreachable: (model: string) => `The model ${model} cannot be reached.`,
+      silent: (model: string) => `The model ${model} has sent nothing yet. It may still be reading or thinking.`,
+    },
+    next: (time: string) => ` Next try: ${time}.`,
+    other: "Another model",
+    move: "Go on with this model",
+  },
   status: {
     running: "In progress",
     queued: "Waiting for a worker",
-    inLine: "Waiting its turn at the model",
+    inLine: "Waiting for the model",
     question: "Needs answer",
     waiting: "Waiting for your answer",
     held: "Awaiting confirmation",
@@ -103,6 +115,7 @@ export const en = {
     retry: "Retry",
     resume: "Go on from here",
     sameModel: "The same model",
+    byFallback: (model: string) => `Spoken by the fallback model ${model}.`,
     openReport: "Open the report",
   },
   chain: {
@@ -153,10 +166,22 @@ export const en = {
 };
 
 export const zh: typeof en = {
+  wait: {
+    why: {
+      in_line: (model) => `正在排队等待模型 ${model}。`,
+      rate_limit: (model) => `模型 ${model} 已被限流。`,
+      overloaded: (model) => `模型 ${model} 过载或出现故障。`,
+      unreachable: (model) => `连不上模型 ${model}。`,
+      silent: (model) => `模型 ${model} 还没有任何回应，可能仍在阅读或思考。`,
+    },
+    next: (time) => `下次重试：${time}。`,
+    other: "其他模型",
+    move: "换用这个模型继续",
+  },
   status: {
     running: "进行中",
     queued: "排队中",
-    inLine: "正在排队等待模型",
+    inLine: "正在等待模型",
     question: "待澄清",
     waiting: "等待澄清",
     held: "待确认",
@@ -257,6 +282,7 @@ export const zh: typeof en = {
     retry: "重试",
     resume: "从这里继续",
     sameModel: "沿用原模型",
+    byFallback: (model) => `这次发言由备用模型 ${model} 完成。`,
     openReport: "查看报告",
   },
   chain: {

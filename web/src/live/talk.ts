@@ -1,4 +1,4 @@
-import type { Bubble, ChainNode, JobEvent, Phase, Question, Status, Step3, Vote } from "../api/types";
+import type { Bubble, ChainNode, JobEvent, ModelWait, Phase, Question, Status, Step3, Vote } from "../api/types";
 
 export interface Speech {
   turn: number;
@@ -16,7 +16,7 @@ export interface Talk {
   nodes: ChainNode[];
   activeAgentId: string | null;
   vote: Vote | null;
-  waitingForModel?: boolean;
+  modelWait?: ModelWait | null;
   bubbles: Bubble[];
   speech?: Speech;
   question?: Question;
@@ -41,6 +41,7 @@ export function hear(talk: Talk, event: JobEvent): Talk {
         ...talk,
         status: event.status,
         question: event.status === "awaiting_input" ? talk.question : undefined,
+        modelWait: event.status === "running" ? talk.modelWait : null,
         speech: event.status === "running" ? talk.speech : undefined,
       };
     case "phase":
@@ -52,7 +53,7 @@ export function hear(talk: Talk, event: JobEvent): Talk {
     case "vote":
       return { ...talk, vote: event.vote };
     case "waiting":
-      return { ...talk, waitingForModel: event.waitingForModel };
+      return { ...talk, modelWait: event.modelWait };
     case "clarification":
       return { ...talk, question: event };
     case "dialogue":

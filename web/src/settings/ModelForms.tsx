@@ -1,21 +1,24 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok } from "../api/client";
-import { refresh, useModels } from "../api/queries";
+import { refresh, useModels, usePresets } from "../api/queries";
 import { SHOWN_INLINE } from "../api/queryClient";
-import type { Model } from "../api/types";
+import type { components } from "../api/schema";
+import type { Model, Preset } from "../api/types";
 import { useWords } from "../i18n";
+import { ModelSelect } from "../seats/ModelSelect";
+import { Button } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
-import { Chip, TextField } from "../ui/fields";
+import { Chip, Field, TextField } from "../ui/fields";
+import { ErrorNotice } from "../ui/Notice";
 import { changed, type FormProps, hasAny, noting, unlessGone } from "./forms";
-import { PRESETS, type Preset, type Provider } from "./presets";
 
-type Typed = { model?: string; name?: string; address?: string };
+type Typed = { model?: string; name?: string; address?: string; think?: boolean | null; fallback?: string | null };
 
 export interface ModelEdit {
   /** Left out for a new model. */
   shown?: Model;
-  provider?: Provider;
+  provider?: string;
   typed?: Typed;
   /** A new model that was sent, and got no answer. Its LiteLLM name tells it from someone else's. */
   unanswered?: { name: string; models: string[] };
@@ -30,7 +33,7 @@ const ADDRESS_FIELD = { inputMode: "url", autoCapitalize: "none", spellCheck: fa
 
 export const ofModel = (name: string) => ({ params: { path: { name } } });
 
-const amend = (name: string, body: { model?: string; apiBase?: string | null; apiKey?: string | null }) =>
+const amend = (name: string, body: Partial<components["schemas"]["ModelFields"]>) =>
   ok(api.PATCH("/api/models/{name}", { ...ofModel(name), body }));
 
 /** The key is no part of it, and an address that may hold one stays in memory too. */
@@ -59,31 +62,40 @@ function useSaving(save: () => Promise<Model>, { onSaved, close }: Props) {
 }
 
 export function NewModelForm(props: Props) {
+  const presets = usePresets().data;
+  return presets && <PresetForm presets={presets} {...props} />;
+}
+
+function PresetForm({ presets, ...props }: Props & { presets: Preset[] }) {
   const words = useWords().models;
-  const labels = {
-    deepseek: "DeepSeek",
-    qwen: words.qwen,
-    openai: "OpenAI",
-    anthropic: "Anthropic",
-    ollama: "Ollama",
-    compatible: words.compatible,
-  };
+  const labelOf = ({ id, label }: Preset) => words.providers[id] ?? label;
   const { form, update } = props;
   const { provider = "deepseek", unanswered } = form;
   const [typed, type] = useTyped(props);
   const known = useModels().data;
   const [{ key, keyFor }, setKey] = useState({ key: "", keyFor: provider });
-  const preset: Preset = PRESETS[provider];
-  const { model = preset.models[0] ?? "", name = model } = typed;
+  const preset = presets.find(({ id }) => id === provider) ?? (presets[0] as Preset);
+  const { model = "", name = model } = typed;
   // An address that was typed stays in sight, and so in use, under any provider.
-  const address = typed.address ?? preset.address;
-  function choose(chosen: Provider) {
+  const address = typed.address ?? preset.address ?? undefined;
+  const listing = useMutation({
+    mutationFn: () =>
+      ok(
+        api.POST("/api/model-lists", {
+          body: { provider, apiBase: address?.trim() || null, apiKey: key.trim() || null },
+        }),
+      ),
+    meta: SHOWN_INLINE,
+    gcTime: 0,
+  });
+  function choose(chosen: string) {
+    listing.reset();
     update({ provider: chosen });
     type({ model: typed.model || undefined, address: typed.address || undefined });
   }
   async function create() {
     const given = model.trim();
-    const isWhole = provider !== "compatible" && given.startsWith(`${preset.prefix}/`);
+    const isWhole = !["compatible", "siliconflow"].includes(provider) && given.startsWith(`${preset.prefix}/`);
     const fields = {
       model: isWhole ? given : `${preset.prefix}/${given}`,
       apiBase: address?.trim() || null,
@@ -111,9 +123,9 @@ export function NewModelForm(props: Props) {
       <fieldset className="min-w-0">
         <legend className="mb-2 font-medium text-sm">{words.provider}</legend>
         <div className="flex flex-wrap gap-2">
-          {(Object.keys(PRESETS) as Provider[]).map((each) => (
-            <Chip key={each} aria-pressed={each === provider} onClick={() => choose(each)}>
-              {labels[each]}
+          {presets.map((each) => (
+            <Chip key={each.id} aria-pressed={each === preset} onClick={() => choose(each.id)}>
+              {labelOf(each)}
             </Chip>
           ))}
         </div>
@@ -122,7 +134,7 @@ export function NewModelForm(props: Props) {
         <TextField
           label={words.address}
           {...ADDRESS_FIELD}
-          required={preset.address !== undefined}
+          required={preset.address !== null}
           placeholder="https://…/v1"
           value={address}
           onChange={(address) => type({ address })}
@@ -133,7 +145,7 @@ export function NewModelForm(props: Props) {
         {...KEY_FIELD}
         required={preset.needsKey}
         placeholder={preset.needsKey ? undefined : words.optional}
-        hint={key && keyFor !== provider ? words.keyWouldGoTo(labels[provider]) : undefined}
+        hint={key && keyFor !== provider ? words.keyWouldGoTo(labelOf(preset)) : undefined}
         value={key}
         onChange={(key) => setKey({ key, keyFor: provider })}
       />
@@ -155,8 +167,27 @@ export function NewModelForm(props: Props) {
           onChange={(name) => type({ name })}
         />
       </div>
+      <div className="flex flex-wrap items-center gap-3">
+        <Button busy={listing.isPending} disabled={preset.needsKey && !key.trim()} onClick={() => listing.mutate()}>
+          {words.list}
+        </Button>
+        {listing.data && (
+          <select
+            aria-label={words.listed}
+            className="field h-9 max-w-72 py-0"
+            value={listing.data.includes(model) ? model : ""}
+            onChange={(event) => type({ model: event.target.value })}
+          >
+            <option value="">{words.choose(listing.data.length)}</option>
+            {listing.data.map((each) => (
+              <option key={each}>{each}</option>
+            ))}
+          </select>
+        )}
+      </div>
+      <ErrorNotice error={listing.error} />
       <datalist id="preset-models">
-        {preset.models.map((each) => (
+        {(listing.data ?? preset.models).map((each) => (
           <option key={each} value={each} />
         ))}
       </datalist>
@@ -169,9 +200,17 @@ export function EditModelForm({ model: stored, ...props }: Props & { model: Mode
   const [typed, type] = useTyped(props);
   const [apiKey, setKey] = useState("");
   // Only what was changed is sent: the address is shown without its secrets, and the key not at all.
-  const shown = { model: stored.model, apiBase: stored.apiBase };
-  const { model = stored.model, address = stored.apiBase ?? "" } = typed;
-  const body = { ...changed(shown, { model, apiBase: address.trim() || null }), ...(apiKey.trim() && { apiKey }) };
+  const shown = { model: stored.model, apiBase: stored.apiBase, think: stored.think, fallback: stored.fallback };
+  const {
+    model = stored.model,
+    address = stored.apiBase ?? "",
+    think = stored.think,
+    fallback = stored.fallback,
+  } = typed;
+  const body = {
+    ...changed(shown, { model, apiBase: address.trim() || null, think, fallback }),
+    ...(apiKey.trim() && { apiKey }),
+  };
   const submission = useSaving(() => amend(stored.name, body), props);
   return (
     <FormDialog
@@ -202,6 +241,35 @@ export function EditModelForm({ model: stored, ...props }: Props & { model: Mode
         value={apiKey}
         onChange={setKey}
       />
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label={words.think}>
+          {(control) => (
+            <select
+              className="field"
+              {...control}
+              value={String(think)}
+              onChange={(event) => type({ think: JSON.parse(event.target.value) })}
+            >
+              {(["null", "true", "false"] as const).map((each) => (
+                <option key={each} value={each}>
+                  {words.thinking[each]}
+                </option>
+              ))}
+            </select>
+          )}
+        </Field>
+        <Field label={words.fallback} hint={words.fallbackHint}>
+          {(control) => (
+            <ModelSelect
+              {...control}
+              value={fallback}
+              unset={words.noFallback}
+              except={stored.name}
+              onChange={(fallback) => type({ fallback })}
+            />
+          )}
+        </Field>
+      </div>
     </FormDialog>
   );
 }

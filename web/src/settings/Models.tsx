@@ -5,7 +5,7 @@ import { Link } from "wouter";
 import { api, ok } from "../api/client";
 import { refresh, useModels, useSession } from "../api/queries";
 import { SHOWN_INLINE } from "../api/queryClient";
-import type { Model } from "../api/types";
+import type { Model, ModelTest } from "../api/types";
 import { translate, useWords } from "../i18n";
 import { Button, buttonClass, IconButton } from "../ui/Button";
 import { ConfirmDelete } from "../ui/ConfirmDelete";
@@ -20,6 +20,7 @@ type Test = ReturnType<typeof useTest>;
 function useTest() {
   return useMutation({
     mutationFn: (name: string) => ok(api.POST("/api/model-tests", { body: { name } })),
+    onSettled: () => void refresh("models"),
     meta: SHOWN_INLINE,
   });
 }
@@ -89,6 +90,11 @@ export function Models() {
             >
               {model.problem && <Notice tone="bad">{translate(model.problem)}</Notice>}
               {test.variables === model.name && <Verdict test={test} />}
+              {model.lastRefusal && (
+                <p className="text-[13px] text-muted">
+                  {words.refusal(new Date(model.lastRefusal.at).toLocaleString(), model.lastRefusal.reason)}
+                </p>
+              )}
             </Row>
           ))}
         </Listing>
@@ -116,12 +122,27 @@ function Verdict({ test: { data, error } }: { test: Test }) {
       <Fault code={data.code} detail={data.error} />
     </Notice>
   ) : (
-    <Notice tone="good">
+    <Notice tone={data.checks.some(({ name, ok }) => !ok && name !== "price") ? "warn" : "good"}>
       {words.works(data.seconds)}{" "}
       <Link href={wayOn()} className="font-medium underline">
         {wayOn() === "/" ? words.ready : ask.title}
       </Link>
+      <Checks {...data} />
     </Notice>
+  );
+}
+
+function Checks({ checks, changed, toolCalls }: ModelTest) {
+  const words = useWords().models;
+  return (
+    <ul className="mt-1 space-y-0.5 text-ink">
+      {checks.map(({ name, ok, advice, reason }) => (
+        <li key={name}>
+          {words.check(words.needs[name], words.outcomes[`${ok}`])} {advice && translate(advice)} {reason}
+        </li>
+      ))}
+      {toolCalls === false && <li>{changed.length ? words.nowBySchema : words.needsSchema}</li>}
+    </ul>
   );
 }
 

@@ -4,6 +4,7 @@ import { useJobActions } from "../api/jobActions";
 import { isHeld, type Job, type Status } from "../api/types";
 import { draftPath } from "../app/paths";
 import { useWords } from "../i18n";
+import { ModelWaitNotice } from "../live/ModelWaitNotice";
 import { StatusLine } from "../live/StatusLine";
 import { isVoting, type Talk } from "../live/talk";
 import { Button } from "../ui/Button";
@@ -26,6 +27,7 @@ export function Controls({ talk, job, onSpoke }: { talk: Talk & { status: Status
   return (
     <div className="space-y-2.5">
       {talk.status !== "awaiting_input" && <NoWorkerNotice />}
+      <ModelWaitNotice jobId={job.id} wait={talk.modelWait} />
       {held && job.stopReason && (
         <div className="rounded-xl bg-accent-soft px-4 py-2.5">
           <p className="font-semibold text-accent">{stopReason[job.stopReason]}</p>
@@ -49,7 +51,7 @@ export function Controls({ talk, job, onSpoke }: { talk: Talk & { status: Status
             running={
               talk.status === "queued"
                 ? status.queued
-                : talk.waitingForModel
+                : talk.modelWait
                   ? status.inLine
                   : isVoting(talk)
                     ? vote.underWay

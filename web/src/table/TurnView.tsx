@@ -81,6 +81,7 @@ export const FinishedTurn = memo(function FinishedTurn({ bubble, cast, onFork }:
           </Citable>
         </div>
       )}
+      {bubble.fallbackModel && <Notice>{table.byFallback(bubble.fallbackModel)}</Notice>}
       {bubble.truncated && <Notice tone="warn">{table.truncated}</Notice>}
       {bubble.position && (
         <p className="flex items-baseline gap-2 border-t pt-2.5 text-muted text-sm">

@@ -3,7 +3,7 @@ import signal
 import pytest
 
 from roundtable.errors import ConfigError
-from roundtable.models.local import is_english_only, prepare
+from roundtable.models.local import prepare, traits
 from roundtable.settings import Settings
 from tests.roundtable.models.local.tiny_llama import tiny_llama
 
@@ -27,22 +27,22 @@ def fault_of(choice=None) -> str:
 def test_the_default_is_qwen_where_the_hub_gives_it(hub):
     model = prepare(Settings())
 
-    assert (model.label, model.english_only, model.path.read_bytes()) == ("Qwen3-1.7B", False, GGUF)
+    assert (model.label, model.traits.english_only, model.path.read_bytes()) == ("Qwen3-1.7B", False, GGUF)
     assert hub.listed == [QWEN]
-    assert not is_english_only(Settings())
+    assert not traits(Settings()).english_only
 
 
 @pytest.mark.parametrize("status", [401, 403, 404])
 @pytest.mark.parametrize("stage", ["listing_status", "file_status"])
 def test_a_refusal_moves_on_to_smollm_and_says_so(hub, capsys, stage, status):
     getattr(hub, stage)[QWEN] = status
-    assert not is_english_only(Settings())
+    assert not traits(Settings()).english_only
 
     model = prepare(Settings())
 
-    assert (model.label, model.english_only) == ("SmolLM2-360M-Instruct", True)
+    assert (model.label, model.traits.english_only) == ("SmolLM2-360M-Instruct", True)
     assert hub.listed == [QWEN, SMOL]
-    assert is_english_only(Settings())
+    assert traits(Settings()).english_only
     assert f"refused {QWEN} (HTTP {status})" in capsys.readouterr().err
 
 
@@ -143,16 +143,16 @@ def test_a_file_is_used_where_it_lies(hub, tmp_path):
 
     model = prepare(Settings(local_model=str(path)))
 
-    assert (model.path, model.label, model.english_only) == (path, "我的 model", False)
+    assert (model.path, model.label, model.traits.english_only) == (path, "我的 model", False)
     assert hub.listed == []
 
 
 def test_smollm_is_known_before_its_download_and_under_another_name(tmp_path):
-    assert is_english_only(Settings(local_model=SMOL))
+    assert traits(Settings(local_model=SMOL)).english_only
 
     renamed = prepare(Settings(local_model=SMOL)).path.rename(tmp_path / "model.gguf")
 
-    assert is_english_only(Settings(local_model=str(renamed)))
+    assert traits(Settings(local_model=str(renamed))).english_only
 
 
 @pytest.mark.parametrize(
@@ -169,7 +169,7 @@ def test_a_bad_file_is_named(hub, tmp_path, monkeypatch, choice, cause):
     (tmp_path / "notes").write_text("Some notes")
 
     assert cause in fault_of(choice)
-    assert not is_english_only(Settings(local_model=choice))
+    assert not traits(Settings(local_model=choice)).english_only
     assert hub.listed == []
 
 
@@ -215,7 +215,7 @@ def test_an_interrupted_download_is_not_taken_as_whole(hub, python, interruption
 
 @pytest.mark.process
 def test_importing_and_asking_load_nothing_heavy(python):
-    program = "import sys; local.is_english_only(Settings()); print(*sys.modules)"
+    program = "import sys; local.traits(Settings()); print(*sys.modules)"
     modules = set(python(program).stdout.read().split())
 
     assert "roundtable.models.local" in modules

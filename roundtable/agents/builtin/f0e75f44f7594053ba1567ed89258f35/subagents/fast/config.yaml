@@ -4,5 +4,3 @@ description: One short reply from general knowledge, for a fact, a definition, a
 description_zh: 凭常识简短作答，适合事实、定义、翻译或小段改写。
 tool_groups: []
 skills: []
-model_settings:
-  max_tokens: 2048

@@ -4,5 +4,3 @@ description: Plain conversation in the organisation's own voice, for greetings, 
 description_zh: 以本单位的口吻日常交流，适合问候、闲聊、鼓励以及关于本助手的问题。
 tool_groups: []
 skills: []
-model_settings:
-  temperature: 0.8
