@@ -3,6 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 NODE_READY := web/node_modules/.ready
 PEER_READY := .venv-peer/.ready
+PROXY_READY := .venv-proxy/.ready
 APP := api/static/index.html
 # Without Node 20.19 or later, everything but the web app works.
 NODE_IS_NEW := const [major, minor] = process.versions.node.split("."); process.exit(major * 100 + +minor < 2019 ? 1 : 0)
@@ -13,12 +14,12 @@ INTENT ?= We are a team of five with twelve months of cash. Should we build a mo
 override INTENT := $(value INTENT)
 export INTENT
 
-.PHONY: run run-3b up test test-unit test-slow check bench lock
+.PHONY: run run-3b up test test-unit test-slow test-servers check bench lock
 
 run: $(READY)
 	@$(BIN)/roundtable run -- "$$INTENT"
 
-# The full prompts on a real model. It downloads 6 GB once, and on two cores a talk takes a quarter of an hour.
+# The full prompts on a real model. It downloads 6 GB once, and on two cores a talk takes ten minutes.
 run-3b: $(READY)
 	@ROUNDTABLE_MODEL=local ROUNDTABLE_LOCAL_MODEL=HuggingFaceTB/SmolLM3-3B $(BIN)/roundtable run $(OPTIONS) -- "$$INTENT"
 
@@ -32,7 +33,11 @@ test-unit: $(READY)
 	$(BIN)/pytest --quiet --numprocesses 2 -m "not process and not slow"
 
 test-slow: $(READY)
-	$(BIN)/pytest --numprocesses 2 -m slow
+	$(BIN)/pytest --numprocesses 2 -m "slow and not servers"
+
+# Needs `ollama` on PATH.
+test-servers: $(READY) $(PROXY_READY)
+	$(BIN)/pytest -m servers
 
 check: $(READY) $(NODE_READY)
 	$(BIN)/ruff check .
@@ -73,4 +78,9 @@ $(READY): pyproject.toml requirements.lock | $(BIN)/uv
 $(PEER_READY): benchmarks/performance/peer/requirements.txt | $(BIN)/uv
 	$(PYTHON) -m venv --without-pip $(@D)
 	$(INSTALL) --python $(@D)/bin/python --requirement $<
+	@touch $@
+
+$(PROXY_READY): | $(BIN)/uv
+	$(PYTHON) -m venv --without-pip $(@D)
+	$(INSTALL) --python $(@D)/bin/python "litellm[proxy]"
 	@touch $@

@@ -37,7 +37,7 @@ class Node(Record):
 
 
 class ModelWait(Record):
-    """Which model a run waits for, and why. `in_line` is its limit of calls at once."""
+    """Which model a run waits for, and why. `in_line` is behind other calls."""
 
     model: str
     reason: Absence | Literal["in_line"]

@@ -46,6 +46,7 @@ def pytest_configure(config):
     config.addinivalue_line(
         "markers", "slow: takes a minute or a real model, so `make test-slow` runs it and `make test` not"
     )
+    config.addinivalue_line("markers", "servers: needs Ollama and LiteLLM's proxy; only `make test-servers` runs it")
     config.addinivalue_line("markers", "engines(*kinds): applies to these engines alone")
     if unknown := set(chosen_engines(config)) - set(databases.KINDS):
         raise pytest.UsageError(f"--database takes {', '.join(databases.KINDS)}, not {sorted(unknown)}.")

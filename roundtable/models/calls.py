@@ -42,6 +42,7 @@ class Caller:
 class Pulse:
     """The signs of life of one call, for whoever watches it."""
 
+    is_sent: bool = False  # Until then it waits its turn after a rate limit.
     has_begun: bool = False
     last_at: float = field(default_factory=time.monotonic)
     on_begin: Callable[[], object] = lambda: None
@@ -49,6 +50,9 @@ class Pulse:
     @property
     def silent_seconds(self) -> float:
         return time.monotonic() - self.last_at
+
+    def send(self) -> None:
+        self.is_sent, self.last_at = True, time.monotonic()
 
     def beat(self) -> None:
         self.last_at = time.monotonic()

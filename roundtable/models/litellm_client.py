@@ -113,6 +113,7 @@ async def call_model(
     """
     spec = await _callable(settings, await as_served(settings, spec))
     await rate_limits.wait_until_allowed(spec)
+    (pulse := pulse or Pulse()).send()
     assembly, loop = Assembly(spec.name, on_text), asyncio.get_running_loop()
     patience = silence.given_up_after(spec, prompt, settings.turn_timeout, earlier_silences)
     ends_at = loop.time() + settings.turn_timeout  # LiteLLM's own time-out is for each read; a drip outlives it.
@@ -127,7 +128,7 @@ async def call_model(
             async for chunk in chunks:
                 on_bytes()
                 assembly.add(chunk)
-                if pulse and assembly.has_begun:
+                if assembly.has_begun:
                     pulse.beat()
     except TimeoutError:
         if not deadline.expired():

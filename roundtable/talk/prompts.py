@@ -19,6 +19,7 @@ from roundtable.prompting import prompt_templates, spoken_by, user_message
 from roundtable.talk.replies.ledger import latest_ledger
 from roundtable.talk.rules import LeaderSpeaks, SeatSpeaks, heard_by, speaks_blind, user_is_unanswered
 from roundtable.talk.schemas import (
+    HELD_VOTES,
     ballot_schema,
     held_ballot_schema,
     held_leader_schema,
@@ -86,7 +87,7 @@ def seat_prompt(
     prompt = spoken_by(step.seat, [*shared, user_message(f"{passages}\n\n{cue}".lstrip())])
     if small:
         return replace(prompt, max_tokens=min(SMALL_SEAT_TOKENS, prompt.max_tokens or SMALL_SEAT_TOKENS))
-    return held_to(held_seat_schema(table.language), prompt) if held else prompt
+    return held_to(held_seat_schema(table.language, has_passages=bool(passages)), prompt) if held else prompt
 
 
 def leader_prompt(
@@ -139,15 +140,31 @@ def ballot_prompt(
     summary: Summary | None = None,
 ) -> Prompt:
     """No seat is shown the ballots cast before its own, which it would tend to follow."""
+    if held and not small:
+        return _held_ballot_prompt(table, turns, seat)
     *talk, summing_up = turns
     heard = [*talk, summing_up.model_copy(update={"ballots": ()})]
-    cue = render("ballot", small=small, held=held, seat=seat, proposal=summing_up.motion, language=table.language)
+    cue = render("ballot", small=small, seat=seat, proposal=summing_up.motion, language=table.language)
     prompt = spoken_by(
         seat, [*shared_messages(table, heard, today=today, small=small, summary=summary), user_message(cue)]
     )
-    if small:
-        return held_to(ballot_schema(), prompt)
-    return held_to(held_ballot_schema(table.language), prompt) if held else prompt
+    return held_to(ballot_schema(), prompt) if small else prompt
+
+
+def _held_ballot_prompt(table: Table, turns: Sequence[Turn], seat: Agent) -> Prompt:
+    """Without the talk: shown it, such a model repeats its last stance, though the advice is now the opposite."""
+    own = next(turn for turn in reversed(turns) if turn.role == "seat" and turn.agent_id == seat.id)
+    cue = render(
+        "ballot",
+        small=False,
+        held=True,
+        view=f"{own.content} {own.position.reason if own.position else ''}",
+        since=[turn.content for turn in turns[own.number :] if turn.role == "user"],
+        proposal=turns[-1].motion,
+        language=table.language,
+        votes=HELD_VOTES,
+    )
+    return held_to(held_ballot_schema(table.language), Prompt([user_message(cue)], temperature=0))
 
 
 def recommend_prompt(table: Table, *, today: date, small: bool) -> Prompt:

@@ -10,6 +10,13 @@ from roundtable.models.shapes import array_of, object_of, one_of, short_text, te
 from roundtable.talk.rules import LeaderSpeaks
 from roundtable.talk.turns import Stance
 
+# Whole sentences: given "agree" or "yes", a weak model answers the intent, and not the advice.
+HELD_VOTES: dict[str, Stance] = {
+    "I support this advice": "agree",
+    "I support it only on a condition": "reserve",
+    "I oppose this advice": "object",
+}
+
 
 def leader_tools(seats: Sequence[Agent], step: LeaderSpeaks) -> list[Json]:
     """Nothing of the talk so far goes into a tool: providers cache the tools ahead of the messages."""
@@ -51,13 +58,18 @@ def held_leader_schema(seats: Sequence[Agent], step: LeaderSpeaks, language: Lan
     return object_of(**{name: shape for name, shape in fields.items() if isinstance(shape, dict)})
 
 
-def held_seat_schema(language: Language) -> Json:
-    return object_of(say=text_in(language, 1300), reason=text_in(language, 260), stance=one_of(get_args(Stance)))
+def held_seat_schema(language: Language, *, has_passages: bool) -> Json:
+    """Asked to cite as it writes, such a model does not. Having copied the facts out, it also reckons with them."""
+    fact = object_of(fact=text_in(language, 200), source={"type": "integer"})
+    facts = {"facts": array_of(fact, fewest=0, most=3)} if has_passages else {}
+    return object_of(
+        **facts, say=text_in(language, 1300), reason=text_in(language, 260), stance=one_of(get_args(Stance))
+    )
 
 
 def held_ballot_schema(language: Language) -> Json:
-    """The reason comes first, so that the stance follows from it."""
-    return object_of(reason=text_in(language, 260), stance=one_of(get_args(Stance)))
+    """The reason comes first, so that the vote follows from it."""
+    return object_of(reason=text_in(language, 260), vote=one_of(HELD_VOTES))
 
 
 def ballot_schema() -> Json:

@@ -3,7 +3,7 @@
 from roundtable.models.calls import IncompleteReply, Prompt, Reply
 from roundtable.models.catalog import ModelSpec
 from roundtable.talk.prompts import ballot_prompt
-from roundtable.talk.replies.held import with_whole_texts
+from roundtable.talk.replies.held import as_ballot
 from roundtable.talk.rules import SeatVotes
 from roundtable.talk.summaries import Summary
 from roundtable.talk.vote import read_ballot
@@ -41,7 +41,7 @@ async def cast_ballot(talk: Talk, step: SeatVotes) -> int:
     async def speak(model: ModelSpec, prompt: Prompt) -> Reply:
         for _ in range(_TRIES):
             try:
-                return with_whole_texts(await ask(talk.run, model, prompt, "vote", step.seat.id), prompt)
+                return as_ballot(await ask(talk.run, model, prompt, "vote", step.seat.id), prompt)
             except IncompleteReply:
                 continue
         return Reply()  # The ballot is unreadable, which is no reason to lose the talk.

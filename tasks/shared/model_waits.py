@@ -18,6 +18,7 @@ from roundtable.views import ModelWait
 _GAPS = (0.5, 2, 4, 8, 15, 30, 45)
 _JITTER = 1 / 3  # So that jobs which failed together do not come back together.
 _OTHER_RETRIES = 4
+_LOOK_SECONDS = 0.5
 
 
 class Moved(PassingFault):
@@ -33,7 +34,11 @@ class _Rest:
 
 
 def wait_of(model: ModelSpec, absence: Absence, seconds: float) -> ModelWait:
-    return ModelWait(model=model.name, reason=absence, retry_at=datetime.now(UTC) + timedelta(seconds=seconds))
+    return ModelWait(model=model.name, reason=absence, retry_at=_in(seconds))
+
+
+def _in(seconds: float) -> datetime:
+    return datetime.now(UTC) + timedelta(seconds=seconds)
 
 
 class ModelWaits:
@@ -106,20 +111,7 @@ class ModelWaits:
     @asynccontextmanager
     async def calling(self, model: ModelSpec, pulse: Pulse, shown_after: float, patience: float) -> AsyncIterator[None]:
         """A wait that is shown stays so until the model begins to answer."""
-        begun = asyncio.Event()
-        pulse.on_begin = begun.set
-
-        async def watch() -> None:
-            with suppress(LeaseLost):
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(shown_after):
-                        await begun.wait()
-                if not begun.is_set():
-                    await self.show(wait_of(model, "silent", max(0, patience - shown_after)))
-                    await begun.wait()
-                await self.show(None)
-
-        watching = asyncio.create_task(watch())
+        watching = asyncio.create_task(self._watch(model, pulse, shown_after, patience))
         try:
             yield
         except Outage as outage:
@@ -134,6 +126,22 @@ class ModelWaits:
                 self._rests[name] = replace(rest, until=time.monotonic() + patience * 2)
         self._away_since = self._just_failed = None
         await self.show(None)
+
+    async def _watch(self, model: ModelSpec, pulse: Pulse, shown_after: float, patience: float) -> None:
+        begun, told = asyncio.Event(), ""
+        pulse.on_begin = begun.set
+        with suppress(LeaseLost):
+            while not pulse.has_begun:
+                if pulse.silent_seconds >= shown_after and told != (why := "silent" if pulse.is_sent else "in_line"):
+                    told, is_cut_off = why, pulse.is_sent and not (model.local or model.is_self_hosted)
+                    retry_at = _in(patience - pulse.silent_seconds) if is_cut_off else None
+                    await self.show(
+                        ModelWait.model_validate({"model": model.name, "reason": why, "retry_at": retry_at})
+                    )
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(max(shown_after - pulse.silent_seconds, _LOOK_SECONDS)):
+                        await begun.wait()
+            await self.show(None)
 
     def _rest_after(self, outage: Outage) -> None:
         now, before = time.monotonic(), self._rests.get(outage.model_name, _Rest())

@@ -70,7 +70,7 @@ async def test_a_move_ends_a_silent_call_and_not_one_that_has_begun(waits, shown
         async with waits.until_moved(), waits.calling(OWN, pulse, 0, 120):
             await release.wait()
 
-    silent = asyncio.create_task(call(Pulse(), asyncio.Event()))
+    silent = asyncio.create_task(call(Pulse(is_sent=True), asyncio.Event()))
     assert (await shown.get()).reason == "silent"
     waits.hear_of_moves(1)
     with pytest.raises(Moved):

@@ -88,7 +88,7 @@ def test_a_first_visit_leads_to_the_models_then_to_samples_then_to_signing_in(vi
     expect(app.text("Welcome to Roundtable")).to_be_visible()
     assert app.page.url.endswith("/settings/models")
     app.button("Add a model").click()
-    for provider in ("DeepSeek", "Qwen", "OpenAI", "Anthropic", "Ollama", "OpenAI-compatible"):
+    for provider in ("DeepSeek", "Qwen", "OpenAI", "Anthropic", "Ollama", "Kimi", "GLM", "Gemini", "OpenAI-compatible"):
         expect(app.button(provider)).to_be_visible()
     app.button("Cancel").click()
 

@@ -88,11 +88,11 @@ def test_the_model_form_keeps_what_was_typed_and_takes_what_is_clear(visit, api,
     assert KEY not in app.page.evaluate("JSON.stringify([sessionStorage, localStorage, history.state])")
 
     app.button("保存并测试").click()
-    expect(app.dialog.get_by_role("alert")).to_contain_text("deepseek/deepseek-v4-pro")
+    expect(app.dialog.get_by_role("alert")).to_contain_text("服务商文档中的模型名")
     app.box("模型").fill("house")
     save(app, "保存并测试")
     expect(app.text("调用成功")).to_be_visible()
-    assert [call.headers["Authorization"] for call in provider.calls] == [f"Bearer {KEY}"]
+    assert {call.headers["Authorization"] for call in provider.calls} == {f"Bearer {KEY}"}
     assert own_models(api) == [("DeepSeek (work)", "openai/house")]
     app.button("删除DeepSeek (work)").click()
     lose_the_reply(app, "删除")

@@ -7,7 +7,7 @@ from roundtable.models.calls import Json, Prompt, Reply, ToolCall
 from roundtable.models.parsing.lenient_json import read_json
 from roundtable.models.parsing.text_calls import ASK, DISPATCH, text_of
 from roundtable.models.shapes import is_cut, mended
-from roundtable.talk.replies.positions import split_position
+from roundtable.talk.schemas import HELD_VOTES
 
 
 def as_leaders_reply(reply: Reply, prompt: Prompt, moves: Sequence[str]) -> Reply:
@@ -31,16 +31,23 @@ def as_leaders_reply(reply: Reply, prompt: Prompt, moves: Sequence[str]) -> Repl
 def as_seats_reply(reply: Reply, prompt: Prompt) -> Reply:
     if (given := _given(reply, prompt)) is None:
         return reply
-    said, _ = split_position(text_of(given["say"]))
+    said = "\n\n".join(filter(None, (text_of(given["say"]), _cited_facts(given.get("facts")))))
     position = f"POSITION: {_one_line(given.get('stance'))} - {_one_line(given.get('reason'))}"
-    content = f"{said}\n{position}" if given.get("stance") else text_of(given["say"])
+    content = f"{said}\n\n{position}" if given.get("stance") else said
     return reply.model_copy(update={"content": content, "truncated": given["was_cut"]})
 
 
-def with_whole_texts(reply: Reply, prompt: Prompt) -> Reply:
-    value = read_json(reply.content) if prompt.schema else None
-    whole = mended(value, prompt.schema or {})
-    return reply if whole == value else reply.model_copy(update={"content": json.dumps(whole, ensure_ascii=False)})
+def as_ballot(reply: Reply, prompt: Prompt) -> Reply:
+    given = mended(read_json(reply.content), prompt.schema) if prompt.schema else None
+    if not (isinstance(given, dict) and (stance := HELD_VOTES.get(text_of(given.get("vote"))))):
+        return reply
+    return reply.model_copy(update={"content": f"POSITION: {stance} - {_one_line(given.get('reason'))}"})
+
+
+def _cited_facts(facts: object) -> str:
+    listed = [each for each in facts if isinstance(each, dict)] if isinstance(facts, list) else []
+    lines = (f"- {fact} [{text_of(each.get('source'))}]" for each in listed if (fact := _one_line(each.get("fact"))))
+    return "\n".join(dict.fromkeys(line.removesuffix(" []") for line in lines))
 
 
 def _given(reply: Reply, prompt: Prompt) -> Json | None:

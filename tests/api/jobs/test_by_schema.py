@@ -27,7 +27,11 @@ def by_schema(call):
         else {"next": "dispatch", "say": "Is it worth it?", "tasks": tasks, "question": ""}
     )
     position = {"reason": "It pays.", "stance": "agree"}
-    replies = {"leader": leader, "seat": {"say": "<your_turn>It pays back.", **position}, "vote": position}
+    replies = {
+        "leader": leader,
+        "seat": {"say": "<your_turn>It pays back.", **position},
+        "vote": {"reason": "It pays.", "vote": "I support this advice"},
+    }
     return Say(json.dumps((replies | {"report": REPORT})[call.role]))
 
 
@@ -49,7 +53,7 @@ def test_the_test_finds_such_a_model_out_and_its_talk_ends_by_a_vote(service, ap
     assert [file["path"] for file in api.ok("GET", f"{JOBS}/{job['id']}/files")] == ["sums.csv"]
     assert len(calls_of(provider, "strategy")) == 1  # No tool was of use to it.
     assert not any(call.tool_names for call in provider.calls)
-    assert len({call.messages[0]["content"] for call in provider.calls}) == 1
+    assert len({call.messages[0]["content"] for call in provider.calls if call.role != "vote"}) == 1
 
 
 def test_after_an_unusable_reply_any_model_is_held_to_a_schema(api, provider):

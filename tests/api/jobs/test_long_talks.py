@@ -30,7 +30,7 @@ def talkative(call):
             return dispatch(SEATS, f"Go on, with {left[1]} left.", "Next.\nOPEN: the lease")
         case "leader":
             return Say("Go ahead, over one objection.")
-    objects = call.agent == SEATS[0] and "with 8 left" in call.messages[-1]["content"]
+    objects = call.agent == SEATS[0] and "with 8 left" in call.text.rpartition("<your_turn>")[2]
     return Say("There is much to say. " * 150 + (f"\nPOSITION: object - {OBJECTION}" if objects else ""))
 
 

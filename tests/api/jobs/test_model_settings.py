@@ -1,7 +1,8 @@
 """Models are added and tested through the API, and their keys never come back."""
 
 from tests.api.jobs.shared_state import home_files, refusal
-from tests.support.provider import Fail, Say
+from tests.support.provider import Fail
+from tests.support.trials import able
 
 MODELS = "/api/models"
 KEY = "sk-second-5f2a9c0d"
@@ -25,9 +26,9 @@ def test_a_new_model_is_used_at_once_and_its_key_is_never_shown(service, api, pr
 
 
 def test_the_test_call_says_whether_it_worked_and_is_not_retried(api, provider):
-    replies = [Say("ready"), Fail(500)]
-    provider.script = lambda call: replies.pop(0)
-    good, bad = (api.ok("POST", "/api/model-tests", json={"name": "openai/scripted"}) for _ in range(2))
-    assert (good["ok"], good["error"], bad["ok"], len(provider.calls)) == (True, None, False, 2)
+    replies = [Fail(500)]
+    provider.script = lambda call: replies.pop() if replies else able(call)
+    bad, good = (api.ok("POST", "/api/model-tests", json={"name": "openai/scripted"}) for _ in range(2))
+    assert (good["ok"], good["error"], bad["ok"], len(provider.calls)) == (True, None, False, 8)
     assert "500" in bad["error"]
     assert api.post("/api/model-tests", json={"name": "other"}).status_code == 422

@@ -106,7 +106,7 @@ def test_more_modes_merges_several_models_and_goes_on_without_a_broken_one(servi
 def test_more_modes_samples_a_lone_model(api, provider):
     api.answer(api.ask("Which is better?", "moreModes"))
 
-    assert [call.body.get("temperature") for call in provider.calls] == [1, 1, 1, None]
+    assert [call.body.get("temperature") for call in provider.calls] == [None] * 4
 
 
 def test_task_chat_hands_back_files_that_stay_with_the_thread(api, provider):

@@ -3,7 +3,7 @@ import { ArrowRight, Pencil, Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Link } from "wouter";
 import { api, ok } from "../api/client";
-import { refresh, useModels, useSession } from "../api/queries";
+import { refresh, useModels, usePresets, useSession } from "../api/queries";
 import { SHOWN_INLINE } from "../api/queryClient";
 import type { Model, ModelTest } from "../api/types";
 import { translate, useWords } from "../i18n";
@@ -28,6 +28,7 @@ function useTest() {
 export function Models() {
   const { models: words, common, settings } = useWords();
   const models = useModels();
+  usePresets(); // So that the form opens at once.
   const isAdmin = useSession().data?.admin;
   const { form, open, ...editing } = useKeptForm<ModelEdit>("model");
   const [doomed, setDoomed] = useState<Model>();
