@@ -69,6 +69,9 @@ def _calmer(record: logging.LogRecord) -> bool:
     line = str(record.msg)
     if line.startswith(("Finished in state Completed", "Finished in state Cached")):
         record.send_to_api = False  # The Prefect UI shows the state without a line that its server must store.
+    elif " - Retry %s/%s will start " in line and isinstance(record.args, tuple):
+        # Prefect's limit and delay are not the real ones: the run decides both.
+        record.msg, record.args = "Task run failed with %s: %r - Retry %s follows", record.args[:3]
     elif any(words in record.getMessage() for words in _NO_FAULTS):
         record.levelno, record.levelname, record.exc_info = logging.INFO, "INFO", None
     return True

@@ -119,6 +119,7 @@ def _print_table(jobs: list[Job]) -> None:
     say(console, _ROW.format("ID", "STATUS", "STARTED", "INTENT"), "bold")
     for job in jobs:
         started = f"{job.created_at.astimezone():%Y-%m-%d %H:%M}"
-        row = Text(_ROW.format(one_line(short_id(job)), job.status, started, one_line(job.intent)))
+        about = ("(waiting for a model) " if job.waiting_for_model else "") + one_line(job.intent)
+        row = Text(_ROW.format(one_line(short_id(job)), job.status, started, about))
         row.truncate(console.width if console.is_terminal else 160, overflow="ellipsis")
         console.print(row, soft_wrap=True)

@@ -163,7 +163,9 @@ def _refusal(model: str, status: int, text: str) -> ModelError:
         return PermanentFault(
             f"{model} refused the request {http}, naming {parameter[0]}. Check its settings, or use another."
         )
-    return PermanentFault(f"{model} refused the request {http}. Check its settings, or use another.")
+    return PermanentFault(
+        f"{model} refused the request {http}. Check its settings, or use another. An admin sees the reason in Settings."
+    )
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

@@ -7,6 +7,7 @@ import pytest
 from tests.cli.scripts import INTENT
 from tests.support.meetings import Meeting
 from tests.support.processes import Process, free_port
+from tests.support.provider import Fail
 from tests.support.waiting import until
 
 
@@ -38,6 +39,13 @@ def test_a_job_is_steered_by_the_start_of_its_id(service, roundtable, shared_pro
     ]
     saved = roundtable("jobs", "report", again["id"], "--format", "md")
     assert saved.stdout == f"{tmp_path / 'outputs' / 'plan-overview.md'}\n"
+
+
+def test_a_job_that_waits_for_its_model_is_listed_so(service, roundtable, shared_provider):
+    shared_provider.script = lambda call: Fail(503)
+    job = service.api.start()
+    until(lambda: "(waiting for a model)" in roundtable("jobs", "list", "--limit", "1").stdout, "the wait")
+    assert service.api.act(job, "cancel").json()["status"] == "cancelled"
 
 
 def test_a_new_report_takes_the_name_and_the_earlier_one_is_kept(service, roundtable, tmp_path):

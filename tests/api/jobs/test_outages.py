@@ -57,6 +57,7 @@ def test_a_waiting_job_says_why_and_goes_on_with_another_model(service, api, pro
         done = api.wait(job)
 
     assert (wait["model"], wait["reason"], bool(wait["retryAt"])) == ("first", "overloaded", True)
+    assert "Retry 1 follows" in service.log.read_text()
     assert (done["waitingForModel"], done["modelWait"], api.speakers(job)) == (
         False,
         None,

@@ -12,9 +12,11 @@ from tests.support.routers import Routing, using
 SECRET = "project-nightjar"
 OPEN = {"get_health", "sign_in", "sign_out"}
 SHARED = {"get_agent", "create_thread", "search_threads", "stream_run_on_new_thread", "wait_for_run_on_new_thread"}
+SHARED |= {"count_threads", "search_assistants", "get_assistant"}
 MAKE_THE_CALLERS_OWN = {"start_job", "create_draft", "create_chain", "upload_document"}
 FOR_ADMINS = {"create_agent", "change_agent", "put_agent", "delete_agent", "clean_up_jobs"}
 FOR_ADMINS |= {"add_model", "change_model", "remove_model", "test_model", "list_agents_chains"}
+FOR_ADMINS |= {"list_providers_models"}
 # Valid, so that it is the guard that refuses them.
 BODIES = {
     "answer_question": {"answer": "Mine now"},
@@ -26,6 +28,8 @@ BODIES = {
     "take_in": {"message": "Mine now"},
     "add_model": {"name": "mine", "model": "openai/mine"},
     "test_model": {"name": "openai/scripted"},
+    "list_providers_models": {"provider": "none such"},
+    "move_job": {"model": "openai/scripted"},
     "clean_up_jobs": {"olderThanDays": 0},
 }
 RUNS = ("create_run", "stream_run", "wait_for_run", "stream_run_on_new_thread", "wait_for_run_on_new_thread")
@@ -52,7 +56,8 @@ def call(client, operation, ids):
 
 def ids_of(job, chain, document, run):
     ids = {"job_id": job["id"], "draft_id": job["draftId"], "chain_id": chain["id"], "document_id": document["id"]}
-    return ids | {"agent_id": "finance", "thread_id": run["thread_id"], "run_id": run["run_id"], "path": "notes.txt"}
+    ids |= {"agent_id": "finance", "assistant_id": "finance"}
+    return ids | {"thread_id": run["thread_id"], "run_id": run["run_id"], "path": "notes.txt"}
 
 
 def holdings(client):
