@@ -47,6 +47,7 @@ def server(database_server):
 @on_servers
 async def test_a_frozen_server_is_unavailable_and_what_was_refused_is_not_written_later(database, server, migrated_url):
     with opened(migrated_url) as own:
+        await own.read(connection_id)
         with server.frozen(), pytest.raises(Unavailable, match="says nothing"):
             await own.write(drafts.add, USER.id, {"title": "Refused"})
         own._threads.shutdown()  # Until the stuck write has ended.
