@@ -1,6 +1,5 @@
 """What a task works with: one run, held under a lease."""
 
-import copy
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from typing import Concatenate, ParamSpec, TypeVar
@@ -39,11 +38,6 @@ class HeldRun:
         self.kept: dict[str, str] = {}  # Only the holder adds results, so it need not ask the database for them.
         self.turns_at_start = 0
         self._riders: list[Rider] = []
-
-    def with_settings(self, settings: Settings) -> "HeldRun":
-        other = copy.copy(self)
-        other.settings = settings
-        return other
 
     async def read(self, work: Callable[Concatenate[Session, str, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await patiently(lambda: self.database.read(work, self.id, *args, **kwargs))
