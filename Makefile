@@ -14,7 +14,7 @@ INTENT ?= We are a team of five with twelve months of cash. Should we build a mo
 override INTENT := $(value INTENT)
 export INTENT
 
-.PHONY: run run-3b up test test-unit test-slow test-servers check bench lock
+.PHONY: run run-3b up test test-unit test-slow test-servers check bench decisions lock
 
 run: $(READY)
 	@$(BIN)/roundtable run -- "$$INTENT"
@@ -50,6 +50,10 @@ check: $(READY) $(NODE_READY)
 
 bench: $(READY) $(PEER_READY)
 	$(BIN)/python -m benchmarks.performance $(PART)
+
+# Scores a roundtable against one call, on the model that is set. It spends that model's tokens.
+decisions: $(READY)
+	$(BIN)/python -m benchmarks.quality.decisions $(OPTIONS)
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

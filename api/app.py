@@ -32,6 +32,7 @@ from api.routes import (
     steering,
     stream,
     threads,
+    worksheets,
 )
 from api.service import Service, open_service
 from db.core import schema
@@ -63,7 +64,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(HostGuard)
     app.state.metrics = CollectorRegistry()
     app.add_middleware(metrics.RequestTimer, registry=app.state.metrics)
-    for module in (jobs, forks, steering, stream, cleanup, drafts, intake, agents, chains):
+    for module in (jobs, forks, steering, stream, cleanup, drafts, intake, agents, chains, worksheets):
         app.include_router(module.router, dependencies=[SIGNED_IN])
     for module in (knowledge, files, modes, models, metrics):
         app.include_router(module.router, dependencies=[SIGNED_IN])

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, Header, Query
-from pydantic import Field, StringConstraints
+from pydantic import Field, FiniteFloat, Strict, StringConstraints
 from starlette.requests import HTTPConnection
 
 from roundtable.language import Language
-from roundtable.limits import MAX_ATTACHED_DOCUMENTS
+from roundtable.limits import MAX_ATTACHED_DOCUMENTS, MAX_LINES
 
 T = TypeVar("T")
 
@@ -46,6 +46,8 @@ IdempotencyKey = Annotated[
 ]
 
 
+# For a worksheet's inputs, by name. Strict, or `true` would be 1.
+Values = Annotated[dict[str, Annotated[FiniteFloat, Strict()]], Field(max_length=MAX_LINES)]
 DocumentIds = Annotated[list[Id], Field(max_length=MAX_ATTACHED_DOCUMENTS)]
 
 

@@ -10,7 +10,8 @@ from fastapi import Depends, Request
 
 from api.streams.tailer import Tailer
 from db.core.database import Database
-from flows.runtime.background import running
+from db.knowledge import uploads
+from flows.runtime.background import repeat, running
 from flows.runtime.erasure import Eraser
 from flows.runtime.prefect_api.connection import connect
 from flows.runtime.prefect_api.gateway import Gateway
@@ -20,6 +21,7 @@ from roundtable.errors import Unavailable
 from roundtable.settings import Settings
 
 _TELL_SECONDS = 1
+_READ_AGAIN_SECONDS = 3600  # The first pass does the work, unless the database was away.
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ async def open_service(settings: Settings) -> AsyncIterator[Service]:
                 tailer.keep_tailing(),
                 eraser.keep_erasing(),
                 open_requests.keep_checking(),
+                repeat(lambda: uploads.bring_up_to_date(database), _READ_AGAIN_SECONDS),
             ):
                 yield Service(settings, database, prefect, reconciler, tailer, eraser, open_requests)
 

@@ -1,7 +1,6 @@
 """Takes one file from a multipart body. It goes to disk as it comes, and is refused as soon as it is too large."""
 
-from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncGenerator
 from typing import Any
 
 from fastapi import Request
@@ -16,7 +15,8 @@ from roundtable.limits import MAX_UPLOAD_BYTES
 UPLOAD_PATH = "/api/knowledge/documents"
 
 _MULTIPART = "multipart/form-data"
-_FORM = {"type": "object", "required": ["file"], "properties": {"file": {"type": "string", "format": "binary"}}}
+_FIELDS = {"file": {"type": "string", "format": "binary"}, "replaces": {"type": "string"}}
+_FORM = {"type": "object", "required": ["file"], "properties": _FIELDS}
 UPLOAD_BODY: dict[str, Any] = {"requestBody": {"required": True, "content": {_MULTIPART: {"schema": _FORM}}}}
 
 _MAX_FORM_BYTES = MAX_UPLOAD_BYTES + 64 * 1024  # With the boundaries and the parts' headers.
@@ -24,19 +24,17 @@ _TOO_LARGE = f"An upload is {MAX_UPLOAD_BYTES // 2**20} MB at most."
 _EXPECTED = f"Send one file as the field `file` of a {_MULTIPART} body."
 
 
-@asynccontextmanager
-async def uploaded_file(request: Request) -> AsyncIterator[UploadFile]:
-    """FastAPI's own `File()` would take the whole body in before it asks who is sending it."""
+async def uploaded_file(request: Request) -> tuple[UploadFile, str | None]:
+    """With the id of the document that it replaces. The caller closes it.
+
+    FastAPI's own `File()` would take the whole body in before it asks who is sending it.
+    """
     form = await _form(request)
-    try:
-        file = form.get("file")
-        if not isinstance(file, UploadFile):
-            raise InvalidInput(_EXPECTED)
-        if (file.size or 0) > MAX_UPLOAD_BYTES:
-            raise TooLarge(_TOO_LARGE)
-        yield file
-    finally:
-        await form.close()
+    file, replaces = form.get("file"), form.get("replaces")
+    if isinstance(file, UploadFile) and (file.size or 0) <= MAX_UPLOAD_BYTES:
+        return file, str(replaces) if replaces else None
+    await form.close()
+    raise TooLarge(_TOO_LARGE) if isinstance(file, UploadFile) else InvalidInput(_EXPECTED)
 
 
 async def _form(request: Request) -> FormData:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 _CODE = r"```.*?(?:```|\Z)|`[^`\n]*+`|\$\$.*?\$\$|\\\(.{1,500}?\\\)|\\\[.{1,2000}?\\\]"
 _MARK = (
-    r"[\[【［](?P<label>\^|(?:sources?|来源)[:： ]{0,2})?(?P<numbers>\d{1,3}(?: ?[,，、;–-] ?\d{1,3}){0,20})"
+    r"[\[【［](?P<label>\^|(?:sources?|来源)[:： ]{0,2})?(?P<numbers>\d{1,4}(?: ?[,，、;–-] ?\d{1,4}){0,20})"
     r"(?P<note>†[^\]】\n]{0,40})?[\]】］](?!\()"
 )
 _CODE_OR_MARK = re.compile(f"{_CODE}|{_MARK}", re.DOTALL | re.IGNORECASE)
 _SPAN = re.compile(r"(\d+)(?: ?[–-] ?(\d+))?")
-_MORE_MARKS = re.compile(r"^(?:[\[【]\d{1,3}[\]】])+")
+_MORE_MARKS = re.compile(r"^(?:[\[【]\d{1,4}[\]】])+")
 _CONTEXT_CHARS = 40
 
 _BEFORE_A_VALUE = re.compile(

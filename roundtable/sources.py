@@ -11,13 +11,15 @@ from roundtable.search.hits import Hit, Place
 
 
 class Find(Place):
-    """A passage of a document, or a web page or its snippet."""
+    """A passage of a document, a query's result, or a web page or its snippet."""
 
     title: str
     passage: str
     document_id: str | None = left_out_if_empty()
     file_name: str | None = left_out_if_empty()
     url: str | None = left_out_if_empty()
+    span: int | None = left_out_if_empty()  # How many rows of a table it is, from `position` on.
+    sql: str | None = left_out_if_empty()
 
     @classmethod
     def of(cls, hit: Hit) -> Self:
@@ -33,14 +35,19 @@ class Source(Find):
         places = {"page": self.page, "slide": self.slide, "sheet": self.sheet}
         return ", ".join([self.title, *(f"{kind} {place}" for kind, place in places.items() if place)])
 
+    def in_prompt(self, text: str) -> str:
+        origin = quoted(" ".join(filter(None, (self.label, self.url, self.sql and f"by the query {self.sql}"))))
+        return f'<found_source cite="[{self.number}]" from={defuse(origin)}>\n{defuse(text)}\n</found_source>'
+
 
 class Sources:
     """Numbers finds for a whole talk or thread. The same find always has the same number.
 
-    A writer can cite what it is shown, and `cited_before`: what it has read others cite.
+    A writer can cite what it is shown, and `cited_before`: what it has read others cite. No number up to
+    `taken` is given out anew.
     """
 
-    def __init__(self, earlier: Iterable[Source] = (), cited_before: Iterable[int] = ()) -> None:
+    def __init__(self, earlier: Iterable[Source] = (), cited_before: Iterable[int] = (), taken: int = 0) -> None:
         first: dict[int, Source] = {}
         clashing = {
             each.number for each in earlier if _identity(first.setdefault(each.number, each)) != _identity(each)
@@ -48,12 +55,12 @@ class Sources:
         # A stored thread may have given one number to two passages. That number is then used for neither.
         self._by_number = {number: source for number, source in first.items() if number not in clashing}
         self._known = {_identity(source): source for source in self._by_number.values()}
-        self._highest = max(first, default=0)
+        self.highest = max((taken, *first))
         self._shown: set[int] = set()
         self.citable = self._by_number.keys() & cited_before
 
     def show(self, finds: Iterable[Find]) -> list[Source]:
-        sources = [self._numbered(find) for find in finds]
+        sources = [self.numbered(find) for find in finds]
         self._shown.update(source.number for source in sources)
         self.citable |= self._shown
         return sources
@@ -64,24 +71,20 @@ class Sources:
         used = sorted(cited | self._shown)
         return tuple(self._by_number[number].model_copy(update={"cited": number in cited}) for number in used)
 
-    def _numbered(self, find: Find) -> Source:
+    def numbered(self, find: Find) -> Source:
         if (source := self._known.get(_identity(find))) is None:
-            self._highest += 1
-            source = Source(number=self._highest, **find.model_dump())
+            self.highest += 1
+            source = Source(number=self.highest, **find.model_dump(exclude={"number", "cited"}))
             self._known[_identity(find)] = self._by_number[source.number] = source
         return source
 
 
 def in_prompt(sources: Iterable[Source], most_tokens: int | None = None) -> str:
     """`most_tokens` is for each passage."""
-    return "\n".join(_tagged(source, most_tokens) for source in sources)
-
-
-def _tagged(source: Source, most_tokens: int | None) -> str:
-    origin = quoted(" ".join(filter(None, (source.label, source.url))))
-    passage = source.passage if most_tokens is None else cut_to(source.passage, most_tokens)
-    return f'<found_source cite="[{source.number}]" from={defuse(origin)}>\n{defuse(passage)}\n</found_source>'
+    return "\n".join(
+        each.in_prompt(each.passage if most_tokens is None else cut_to(each.passage, most_tokens)) for each in sources
+    )
 
 
 def _identity(find: Find) -> tuple[object, ...]:
-    return find.document_id, find.url, find.page, find.slide, find.sheet, find.passage
+    return find.document_id, find.url, find.page, find.slide, find.sheet, find.passage, find.sql

@@ -6,12 +6,15 @@ from typing import Literal
 from pydantic import Field
 
 from roundtable.agents.agent import AvatarType
+from roundtable.documents.document import Attachment
+from roundtable.figures.corrections import Correction
 from roundtable.models.calls import Absence, Usage
 from roundtable.record import Record, left_out_if_empty
 from roundtable.sources import Source
 from roundtable.talk.budget import Budget
 from roundtable.talk.table import Mode
 from roundtable.talk.turns import Assignment, Dispatch, Ledger, Position, Speaker, StopReason, Turn, Vote
+from roundtable.worksheet.lines import Change
 
 Status = Literal["queued", "running", "awaiting_input", "done", "error", "cancelled"]
 Phase = Literal["initializing", "leader_thinking", "dispatching", "consensus", "report_drawing", "report_done"]
@@ -66,6 +69,9 @@ class Bubble(Record):
     position: Position | None = left_out_if_empty()
     sources: tuple[Source, ...] | None = left_out_if_empty()
     files: tuple[str, ...] | None = left_out_if_empty()
+    documents: tuple[Attachment, ...] | None = left_out_if_empty()
+    worksheet: Change | None = left_out_if_empty()
+    corrections: tuple[Correction, ...] | None = left_out_if_empty()
     ledger: Ledger | None = left_out_if_empty()
     fallback_model: str | None = left_out_if_empty()  # It took this turn, while the speaker's own was away.
     closes: bool | None = left_out_if_empty()  # A summing-up, on which the seats then vote.

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from db.knowledge.dossiers import dossier_of
 from db.runs import model_limits
 from roundtable.errors import RoundtableError
 from roundtable.models.calls import Caller
@@ -15,6 +16,7 @@ from tasks.shared.cache import cache_key
 from tasks.shared.held_run import HeldRun
 from tasks.shared.model_calls import ask_once
 from tasks.shared.model_task import model_task
+from tasks.shared.tool_access import OwnKnowledge
 
 _TRIES = 2
 
@@ -23,7 +25,17 @@ _TRIES = 2
 async def take_in(run: HeldRun, call: IntakeCall) -> dict[str, Any]:
     table, talk = call.table, Talk(run, call.table, [])
     model = await talk.model_for(table.leader)
-    prompt = intake_prompt(table, call.earlier, call.message, today=talk.today, small=model.small, held=model.by_schema)
+    if table.documents:
+        talk.dossier = await OwnKnowledge(run).use(lambda shelf: dossier_of(shelf, table, ()))
+    prompt = intake_prompt(
+        table,
+        call.earlier,
+        call.message,
+        today=talk.today,
+        small=model.small,
+        held=model.by_schema,
+        documents=talk.briefing(model),
+    )
     for attempt in range(_TRIES):
         reply = await ask_once(
             run, f"intake-reply-{attempt}", model, replace(prompt, is_held=attempt > 0), "intake", table.leader.id

@@ -1,13 +1,14 @@
 """Turns a request for a job into a checked order."""
 
 import asyncio
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
 from api.parameters import DocumentIds, Id
 from api.service import Service
-from db.jobs import chains, forks
+from db.jobs import chains, forks, worksheets
 from db.jobs.starts import Order
 from roundtable.agents.chains import Chain, builtin_chains
 from roundtable.errors import InvalidInput, NotFound
@@ -19,6 +20,7 @@ from roundtable.talk.seating import NO_NUL, Name, SeatChoice, Wishes, Words, set
 from roundtable.talk.table import Mode
 from roundtable.viewer import Viewer
 from roundtable.views import ChainLabel
+from roundtable.worksheet.computing import compute
 
 _ThreadId = Annotated[str, StringConstraints(min_length=1, max_length=128), NO_NUL]
 
@@ -80,6 +82,15 @@ async def order_for(service: Service, viewer: Viewer, asked: NewJob, request_key
         attended=asked.attended,
         document_ids=asked.document_ids,
     )
+
+
+async def check_values(
+    service: Service, viewer: Viewer, job_id: str, values: Mapping[str, float] | None, after_turn: int | None = None
+) -> None:
+    """They must be inputs of the job's worksheet, and it must compute with them."""
+    if values:
+        sheet, language = await service.database.read(worksheets.of_job, viewer, job_id, after_turn)
+        await compute(sheet.trying(values), language, analyse=False)
 
 
 async def _budget(service: Service, viewer: Viewer, asked: NewJob) -> Budget | None:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, StringConstraints, model_validator
 from pydantic_core import PydanticCustomError
 
+from api.parameters import DocumentIds
 from api.service import Service
 from db.questions.questions import Order
 from db.tables import new_id
@@ -70,6 +71,9 @@ class RunInput(BaseModel):
 class RunContext(BaseModel):
     subagent_mode: str | None = Field(None, max_length=200, description="Runs that mode alone: no routing, no check.")
     model_name: str | None = Field(None, max_length=200, validation_alias=AliasChoices("model_name", "model"))
+    document_ids: DocumentIds | None = Field(
+        None, description="It reads those alone. Left out, as before in its thread."
+    )
     agent_name: str | None = Field(None, max_length=200, description="The agent, where `assistant_id` is `lead_agent`.")
 
 
@@ -99,7 +103,9 @@ async def order_for(service: Service, thread_id: str | None, asked: NewRun, requ
     if messages[-1].type != "human" or not messages[-1].content.strip():
         raise InvalidInput("The last of input.messages must be the user's question, and not empty.")
     given = (asked.config and asked.config.configurable, asked.context)
-    context = RunContext.model_validate({key: value for each in given if each for key, value in each if value})
+    context = RunContext.model_validate(
+        {key: value for each in given if each for key, value in each if value or value == []}
+    )
     assistant_id = context.agent_name if asked.assistant_id == "lead_agent" else None
     inquiry = await asyncio.to_thread(
         set_inquiry,
@@ -120,4 +126,5 @@ async def order_for(service: Service, thread_id: str | None, asked: NewRun, requ
         modes,
         request_key,
         asked.multitask_strategy == "enqueue",
+        context.document_ids,
     )

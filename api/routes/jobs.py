@@ -13,7 +13,11 @@ from api.parameters import ThePage
 from api.reports import REPORT_ROUTE, Format, report_response
 from api.service import TheService
 from db.jobs import jobs, starts
+from db.knowledge.dossiers import dossier_of
+from db.knowledge.shelf import Shelf
+from roundtable.models.catalog import load_catalog
 from roundtable.record import Record
+from roundtable.talk.estimate import Estimate, estimate
 from roundtable.talk.seating import Name, Words, reset_table
 from roundtable.views import LIVE_STATUSES, Bubble, Job, Status
 
@@ -42,6 +46,15 @@ async def start_job(
     job = await service.database.write(starts.start, viewer, order)
     await service.tell_prefect(job.id)
     return job
+
+
+@router.post("/estimate", responses=may_answer(404))
+async def estimate_job(service: TheService, viewer: TheViewer, asked: NewJob) -> Estimate:
+    """Which documents this job would read whole, and about what it would cost. Starts nothing."""
+    order = await order_for(service, viewer, asked, None)
+    user_id, table = await service.database.read(starts.foreseen, viewer, order)
+    dossier = await dossier_of(Shelf(service.settings, service.database, user_id), table, ())
+    return await asyncio.to_thread(lambda: estimate(load_catalog(service.settings), table, dossier))
 
 
 @router.get("")

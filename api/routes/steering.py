@@ -1,12 +1,16 @@
 """A user's hand in a talk under way."""
 
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Self
 
 from fastapi import APIRouter, Header
+from pydantic import Field, model_validator
+from pydantic_core import PydanticCustomError
 
 from api.errors import may_answer
 from api.guards.sign_in import TheViewer
+from api.orders.jobs import check_values
+from api.parameters import DocumentIds, Values
 from api.service import TheService
 from db.jobs import steering
 from db.jobs.steering import Message
@@ -18,7 +22,15 @@ router = APIRouter(prefix="/api/roundtable-jobs", tags=["jobs"])
 
 
 class NewMessage(Record):
-    content: Words
+    content: Words | None = Field(default=None, description="May be left out where there are documents or values.")
+    document_ids: DocumentIds | None = Field(default=None, description="They join the job's.")
+    values: Values | None = Field(default=None, description="They set the worksheet's inputs.")
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if not (self.content or self.document_ids or self.values):
+            raise PydanticCustomError("empty_message", "needs content, documentIds or values")
+        return self
 
 
 class Move(Record):
@@ -34,7 +46,10 @@ async def send_message(
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> Job:
     """The very next speaker reads it, and the leader reads it before closing. It reopens a talk held at its close."""
-    job = await service.database.write(steering.say, viewer, job_id, given.content, idempotency_key)
+    await check_values(service, viewer, job_id, given.values)
+    job = await service.database.write(
+        steering.say, viewer, job_id, given.content or "", idempotency_key, given.document_ids or (), given.values
+    )
     await service.tell_prefect(job.id)
     return job
 

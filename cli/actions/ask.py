@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from cli.client.connecting import connected
 from cli.client.http import Client, patiently
-from cli.client.kb_api import upload
+from cli.client.kb_api import upload_all
 from cli.display.terminal import interrupt_on_signals, note, one_line, print_json, say, stdout
 from cli.display.words import ASKING, wait_in_words
 from cli.display.worker_wait import telling_of_waits
@@ -52,8 +52,6 @@ def ask(asked: Asked, url: str | None, token: str | None, *, as_json: bool) -> N
         _get_ready(settings, asked)
     with connected(url, token, may_start=True) as connection:
         client = connection.client
-        for path in asked.files:
-            upload(client, path)
         run = _start(client, asked)
         message = _follow(client, run, asked)
         answer = Answer.model_validate(message.response_metadata | {"id": message.id, "content": message.content})
@@ -79,10 +77,11 @@ def _get_ready(settings: Settings, asked: Asked) -> None:
 
 
 def _start(client: Client, asked: Asked) -> Run:
+    document_ids = upload_all(client, asked.files)
     thread_id = asked.thread_id or client.fetch(Thread, "POST", _THREADS, json={}).thread_id
     order: dict[str, Any] = {
         "input": {"messages": [{"role": "user", "content": asked.question}]},
-        "context": {"subagent_mode": asked.mode, "model_name": asked.model},
+        "context": {"subagent_mode": asked.mode, "model_name": asked.model, "document_ids": document_ids or None},
         "stream_mode": "custom",
     }
     try:
@@ -140,7 +139,7 @@ def _save(client: Client, thread_id: str, path: str) -> Path:
 def _show(answer: Answer, saved: list[Path], words: dict[str, str]) -> None:
     say(stdout(), answer.content)
     cited = [source for source in answer.sources if source.cited]
-    lines = [one_line(f"[{source.number}] {source.label} {source.url or ''}") for source in cited]
+    lines = [one_line(f"[{source.number}] {source.label} {source.url or source.sql or ''}") for source in cited]
     lines += [words["file"].format(path) for path in saved]
     lines += [words["unsourced"]] if answer.unsourced else []
     if lines:

@@ -1,15 +1,17 @@
 """What each `jobs` command does and prints."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from rich.text import Text
 
+from cli.actions import worksheets
 from cli.actions.report_file import ReportFile
 from cli.client.connecting import Connection, connected
 from cli.client.job_api import JobApi, short_id
+from cli.client.kb_api import upload_all
 from cli.display.terminal import note, one_line, print_json, say, stderr, stdout
 from cli.display.transcript import print_heading, print_question, print_standing, print_turn
 from cli.display.watching import advise_leaving, watch
@@ -66,8 +68,11 @@ class JobActions:
     def answer(self, job_id: str, text: str) -> None:
         self._finish(self._jobs.answer(self._jobs.find(job_id), text), "Answered.")
 
-    def say(self, job_id: str, text: str) -> None:
-        self._finish(self._jobs.say(self._jobs.find(job_id), text), "The next speaker reads it.")
+    def say(self, job_id: str, text: str, files: Sequence[Path]) -> None:
+        job = self._jobs.find(job_id)
+        self._finish(
+            self._jobs.say(job, text, upload_all(self._connection.client, files)), "The next speaker reads it."
+        )
 
     def conclude(self, job_id: str) -> None:
         self._finish(self._jobs.conclude(self._jobs.find(job_id)), "The talk closes after the current speaker.")
@@ -81,8 +86,9 @@ class JobActions:
     def retry(self, job_id: str, model: str | None) -> None:
         self._started(self._jobs.retry(self._jobs.find(job_id), model))
 
-    def fork(self, job_id: str, what_if: dict[str, Any]) -> None:
-        self._started(self._jobs.fork(self._jobs.find(job_id), what_if))
+    def fork(self, job_id: str, what_if: dict[str, Any], files: Sequence[Path]) -> None:
+        job = self._jobs.find(job_id)
+        self._started(self._jobs.fork(job, what_if | {"documentIds": upload_all(self._connection.client, files)}))
 
     def _started(self, job: Job) -> None:
         self._finish(job, job.id)
@@ -96,6 +102,12 @@ class JobActions:
             print_json({**job.model_dump(mode="json"), "reportPath": str(path)})
         else:
             say(stdout(), str(path))
+
+    def show_worksheet(self, job_id: str, settings: Sequence[str]) -> None:
+        worksheets.show(self._jobs, self._jobs.find(job_id), worksheets.values_of(settings), as_json=self._as_json)
+
+    def save_worksheet(self, job_id: str, out: Path) -> None:
+        worksheets.save(self._jobs, self._jobs.find(job_id), out, as_json=self._as_json)
 
     def _finish(self, job: Job, result: str = "") -> None:
         if self._as_json:

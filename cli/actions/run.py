@@ -10,8 +10,8 @@ from cli.actions.order import Order, get_ready
 from cli.actions.report_file import ReportFile
 from cli.client.connecting import Connection, connected
 from cli.client.job_api import JobApi, short_id
-from cli.client.kb_api import upload
-from cli.display.terminal import interrupt_on_signals, note, print_json, say, stderr, stdout
+from cli.client.kb_api import upload_all
+from cli.display.terminal import interrupt_on_signals, note, one_line, print_json, say, stderr, stdout
 from cli.display.transcript import print_standing
 from cli.display.watching import advise_leaving, watch
 from cli.display.words import words_for
@@ -70,7 +70,11 @@ def detach(order: Order, url: str | None, token: str | None, *, as_json: bool) -
 
 
 def _with_documents(connection: Connection, order: Order) -> dict[str, Any]:
-    return order.as_json() | {"documentIds": [upload(connection.client, path).id for path in order.files]}
+    asked = order.as_json() | {"documentIds": upload_all(connection.client, order.files)}
+    for each in JobApi(connection.client).coverage(asked) if order.files else ():
+        extent = "whole" if each.whole else "in part, since it is too long: the seats can look the rest up"
+        note(f"{one_line(each.file_name)} is read {extent}.", "dim")
+    return asked
 
 
 @contextmanager

@@ -93,6 +93,12 @@ class Client:
             except Unavailable as error:
                 outage.wait_or_raise(error)
 
+    def events(self, method: str, path: str, **options: Any) -> Iterator[ServerSentEvent]:
+        """Of one request, which is not made again if it breaks off."""
+        with self._reaching(), connect_sse(self._http, method, path, **options) as source:
+            self._accepted(source.response)
+            yield from source.iter_sse()
+
     @contextmanager
     def _stream(self, path: str, seen: str) -> Iterator[Iterator[ServerSentEvent] | None]:
         with self._reaching(), connect_sse(self._http, "GET", path, headers={"Last-Event-ID": seen}) as source:

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from typing import Any, get_args
 
 from cli.client.http import Client, patiently
+from roundtable.documents.document import Coverage
 from roundtable.errors import InvalidInput, NotFound
 from roundtable.events import Event
 from roundtable.record import Record
 from roundtable.views import Bubble, Job
+from roundtable.worksheet.lines import Worksheet
 
 _JOBS = "/api/roundtable-jobs"
 _ID_LENGTH = 36
@@ -18,6 +20,10 @@ _EVENTS = {kind.model_fields["type"].default: kind for kind in get_args(Event)}
 
 class _AnyEvent(Record):
     type: str
+
+
+class _Estimate(Record):
+    documents: list[Coverage]
 
 
 def short_id(job: Job) -> str:
@@ -31,6 +37,9 @@ class JobApi:
     def start(self, order: dict[str, Any], key: str) -> Job:
         """With the same key again, gives the same job."""
         return self._client.fetch(Job, "POST", _JOBS, json=order, headers={"Idempotency-Key": key})
+
+    def coverage(self, order: dict[str, Any]) -> list[Coverage]:
+        return self._client.fetch(_Estimate, "POST", f"{_JOBS}/estimate", json=order).documents
 
     def newest(self, status: str, limit: int) -> list[Job]:
         return self._client.fetch(list[Job], "GET", _JOBS, params={"status": status, "limit": limit})
@@ -67,8 +76,9 @@ class JobApi:
         answer = {"answer": numbered.get(text.strip(), text), "questionId": job.question_id}
         return self._client.fetch(Job, "POST", f"{_JOBS}/{job.id}/resume", json=answer)
 
-    def say(self, job: Job, text: str) -> Job:
-        return self._client.fetch(Job, "POST", f"{_JOBS}/{job.id}/messages", json={"content": text})
+    def say(self, job: Job, text: str, document_ids: list[str]) -> Job:
+        message = {"content": text or None, "documentIds": document_ids}
+        return self._client.fetch(Job, "POST", f"{_JOBS}/{job.id}/messages", json=message)
 
     def conclude(self, job: Job) -> Job:
         return self._client.fetch(Job, "POST", f"{_JOBS}/{job.id}/conclude")
@@ -88,3 +98,12 @@ class JobApi:
     def report(self, job: Job, suffix: str) -> bytes:
         path = f"{_JOBS}/{job.id}/report"
         return patiently(lambda: self._client.request("GET", path, params={"format": suffix})).content
+
+    def worksheet(self, job: Job, *, analyse: bool = True) -> Worksheet:
+        return self._client.fetch(Worksheet, "GET", f"{_JOBS}/{job.id}/worksheet", params={"analyse": analyse})
+
+    def recalculated(self, job: Job, values: dict[str, float]) -> Worksheet:
+        return self._client.fetch(Worksheet, "POST", f"{_JOBS}/{job.id}/worksheet/recalculate", json={"values": values})
+
+    def excel_file(self, job: Job) -> bytes:
+        return self._client.request("GET", f"{_JOBS}/{job.id}/worksheet", params={"format": "xlsx"}).content

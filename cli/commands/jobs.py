@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from cli.commands.options import AsJson, MaxCost, MaxTokens, Token, Url
+from cli.commands.options import AsJson, Files, MaxCost, MaxTokens, Token, Url
 
 app = typer.Typer(help="List, watch and steer the jobs of a running service.", no_args_is_help=True)
 
@@ -65,7 +65,8 @@ def answer(
 @app.command()
 def say(
     job_id: JobId,
-    text: Annotated[str, typer.Argument(metavar="MESSAGE", help="Your words.")],
+    text: Annotated[str, typer.Argument(metavar="MESSAGE", help="Your words; a file needs none.")] = "",
+    files: Files = None,
     as_json: AsJson = False,
     url: Url = None,
     token: Token = None,
@@ -74,7 +75,7 @@ def say(
     from cli.actions.jobs import job_actions
 
     with job_actions(url, token, as_json=as_json) as actions:
-        actions.say(job_id, text)
+        actions.say(job_id, text, files or ())
 
 
 @app.command()
@@ -132,6 +133,7 @@ def fork(
     message: Annotated[str | None, typer.Option(metavar="TEXT", help="What you would have said there.")] = None,
     seats: Annotated[str, typer.Option(metavar="A,B", help="Go on with these seats instead.")] = "",
     model: Annotated[str | None, typer.Option(metavar="NAME", help="Go on with this model instead.")] = None,
+    files: Files = None,
     max_tokens: MaxTokens = None,
     max_cost: MaxCost = None,
     as_json: AsJson = False,
@@ -145,7 +147,7 @@ def fork(
     budget = budget_of(max_tokens, max_cost)
     what_if = {"afterTurn": after, "message": message, "selectedAgents": split_seats(seats), "model": model}
     with job_actions(url, token, as_json=as_json) as actions:
-        actions.fork(job_id, what_if | {"budget": budget and budget.model_dump()})
+        actions.fork(job_id, what_if | {"budget": budget and budget.model_dump()}, files or ())
 
 
 @app.command()
@@ -165,3 +167,27 @@ def report(
 
     with job_actions(url, token, as_json=as_json) as actions:
         actions.save_report(job_id, out, suffix)
+
+
+@app.command()
+def worksheet(
+    job_id: JobId,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="Try another value of an input. Nothing is stored."),
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE.xlsx", help="Save it as an Excel file instead.")] = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Print a job's worksheet, what swings it and its verdict. No model is called."""
+    from cli.actions.jobs import job_actions
+
+    if settings and out:
+        raise typer.BadParameter("The Excel file has the table's own values. Change them there.", param_hint="--set")
+    with job_actions(url, token, as_json=as_json) as actions:
+        if out:
+            actions.save_worksheet(job_id, out)
+        else:
+            actions.show_worksheet(job_id, settings or ())

@@ -10,12 +10,18 @@ from roundtable.limits import MAX_HITS
 
 app = typer.Typer(help="Add documents to your knowledge base, and search it.", no_args_is_help=True)
 
+_Document = Annotated[str, typer.Argument(metavar="DOCUMENT", help="Its file name, its id, or the id's beginning.")]
+
 
 @app.command()
 def add(
     paths: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="PDF, DOCX, PPTX, XLSX, CSV, Markdown, HTML or text.")
+        list[Path], typer.Argument(metavar="FILE...", help="Documents, sheets, slides, mail, scans or photos.")
     ],
+    replace: Annotated[
+        bool | None,
+        typer.Option("--replace/--keep-both", help="For a file whose name is taken. Left out, a terminal is asked."),
+    ] = None,
     as_json: AsJson = False,
     url: Url = None,
     token: Token = None,
@@ -24,7 +30,7 @@ def add(
     from cli.actions.kb import kb_actions
 
     with kb_actions(url, token, as_json=as_json) as actions:
-        if not actions.add(paths):
+        if not actions.add(paths, replace=replace):
             raise typer.Exit(1)
 
 
@@ -55,8 +61,40 @@ def search(
 
 
 @app.command()
+def show(document: _Document, as_json: AsJson = False, url: Url = None, token: Token = None) -> None:
+    """Print a document as the models read it."""
+    from cli.actions.kb import kb_actions
+
+    with kb_actions(url, token, as_json=as_json) as actions:
+        actions.show(document)
+
+
+@app.command()
+def tables(as_json: AsJson = False, url: Url = None, token: Token = None) -> None:
+    """List the tables of your documents, as SQL knows them."""
+    from cli.actions.kb import kb_actions
+
+    with kb_actions(url, token, as_json=as_json) as actions:
+        actions.tables()
+
+
+@app.command()
+def query(
+    sql: Annotated[str, typer.Argument(metavar="SQL", help="One SELECT, in DuckDB's SQL.")],
+    as_json: AsJson = False,
+    url: Url = None,
+    token: Token = None,
+) -> None:
+    """Query those tables."""
+    from cli.actions.kb import kb_actions
+
+    with kb_actions(url, token, as_json=as_json) as actions:
+        actions.query(sql)
+
+
+@app.command()
 def remove(
-    document: Annotated[str, typer.Argument(metavar="DOCUMENT", help="Its file name, its id, or the id's beginning.")],
+    document: _Document,
     as_json: AsJson = False,
     url: Url = None,
     token: Token = None,

@@ -33,9 +33,11 @@ def print_turn(console: Console, job: Job, bubble: Bubble) -> None:
     if bubble.task:
         say(console, f"{words['task']}{words['colon']}{one_line(bubble.task)}", "dim")
     _print_prose(console, bubble.content)
+    for correction in bubble.corrections or ():
+        say(console, one_line(correction.in_words(language_of(job.intent))), "yellow")
     for source in bubble.sources or ():
         if source.cited:
-            say(console, one_line(f"[{source.number}] {source.label} {source.url or ''}"), "dim")
+            say(console, one_line(f"[{source.number}] {source.label} {source.url or source.sql or ''}"), "dim")
     if bubble.ledger:
         _print_ledger(console, bubble.ledger, words)
     if bubble.fallback_model:

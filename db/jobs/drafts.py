@@ -18,6 +18,7 @@ from roundtable.errors import Conflict, NotFound
 from roundtable.record import Record
 from roundtable.report.report import Report
 from roundtable.talk.intake import Exchange
+from roundtable.talk.reckoning import sheet_of
 from roundtable.viewer import Viewer
 from roundtable.views import FINAL_STATUSES, Bubble, Origin, Phase, Status
 
@@ -185,6 +186,7 @@ def write_back(session: Session, job: JobRow, dialogues: list[Bubble]) -> None:
         return
     if dialogues:
         draft.step2 = _with_dialogues(draft.step2, dialogues)
+        draft.worksheet = sheet.model_dump(mode="json") if (sheet := sheet_of(dialogues)).versions else None
     if job.step3:
         draft.step3, draft.report, draft.furthest_step = job.step3, job.report, 3
         _index(session, draft)

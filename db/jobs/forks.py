@@ -1,15 +1,18 @@
 """What if: a new draft and job that share another job's first turns, and owe it nothing afterwards."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from db.core.database import Session
 from db.jobs import drafts, jobs, starts, talks
 from db.jobs.starts import Order
+from db.knowledge import documents
 from db.runs import inbox, runs
 from db.tables import TITLE_CHARS, DraftRow, JobRow
 from roundtable.errors import Conflict
 from roundtable.talk.budget import Budget
 from roundtable.talk.forking import forked_table, title_of_fork
+from roundtable.talk.speaking import words_for
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Question
 from roundtable.viewer import Viewer
@@ -23,12 +26,19 @@ class WhatIf:
     message: str | None = None
     attended: bool = False
     request_key: str | None = None
+    document_ids: Sequence[str] = ()
+    values: Mapping[str, float] | None = None
 
 
 def fork(session: Session, viewer: Viewer, job_id: str, what_if: WhatIf) -> Job:
     user_id = runs.visible(session, viewer, jobs.KIND, job_id).user_id
     original = session.get_one(JobRow, job_id)
     before, spoken = talks.load(session, job_id)
+    brought = documents.attachments(session, user_id, what_if.document_ids)
+    if (brought or what_if.values) and not what_if.message:
+        what_if = replace(
+            what_if, message=words_for(before, spoken[: what_if.after_turn], brought, what_if.values or {})
+        )
     table = forked_table(before, what_if.table, spoken, what_if.after_turn, what_if.message)
     label = original.chain_label if table.chain == before.chain else None
     order = Order(
@@ -43,7 +53,7 @@ def fork(session: Session, viewer: Viewer, job_id: str, what_if: WhatIf) -> Job:
     shared = starts.share_turns(session, job_id, run, what_if.after_turn)
     if what_if.message:
         is_answer = bool(shared) and isinstance(shared[-1].decision, Question)
-        inbox.add(session, run, what_if.message, "fork" if is_answer else None)
+        inbox.add(session, run, what_if.message, "fork" if is_answer else None, brought, what_if.values)
     return starts.shown(session, run, table)
 
 

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from db.core.database import Session
 from db.jobs import drafts
+from db.knowledge import documents
 from db.runs import events, quick_calls, runs
 from db.runs.events import Head
 from db.tables import RunRow
+from roundtable.documents.document import Attachment
 from roundtable.errors import Conflict
 from roundtable.quick_calls import IntakeCall
 from roundtable.record import Record
@@ -44,7 +46,10 @@ def begin(session: Session, viewer: Viewer, draft_id: str, order: Order) -> tupl
 
     exchange = Exchange.kept_in(draft.step1 or {})
     earlier, message = (Exchange() if order.restart else exchange).followed_by(order.message)
-    asked = IntakeCall(table=order.table, earlier=tuple(earlier), message=message)
+    attached = tuple(map(Attachment.of, documents.owned(session, draft.user_id, draft.document_ids or ())))
+    asked = IntakeCall(
+        table=order.table.model_copy(update={"documents": attached}), earlier=tuple(earlier), message=message
+    )
     run = session.get(RunRow, newest.run_id) if newest and is_same and key is None else None
     if run and run.is_live and quick_calls.load(session, run.id) == asked:
         return run.id, events.heads(session, [run.id])[run.id]

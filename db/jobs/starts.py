@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from db.core.database import Session
-from db.jobs import drafts, job_files, job_threads, jobs, state, turns
+from db.jobs import attachments, drafts, job_files, job_threads, jobs, state, turns
 from db.knowledge import documents
 from db.runs import events, inbox, results, runs
 from db.tables import DraftRow, JobRow, RunRow
-from roundtable.errors import Conflict, DraftBusy, NotFound
+from roundtable.errors import Conflict, DraftBusy
 from roundtable.events import StatusEvent
 from roundtable.talk.imported_turns import turns_from_dialogues
 from roundtable.talk.progress import progress_at
-from roundtable.talk.table import Attachment, Supposition, Table
+from roundtable.talk.speaking import with_added_documents
+from roundtable.talk.table import Supposition, Table
 from roundtable.talk.turns import Turn
 from roundtable.viewer import Viewer
 from roundtable.views import ChainLabel, Job, Origin
@@ -55,6 +56,12 @@ def start(session: Session, viewer: Viewer, order: Order) -> Job:
         for turn in turns_from_dialogues(order.table, (draft.step2 or {}).get("dialogues")):
             turns.add(session, run, turn)
     return shown(session, run, order.table)
+
+
+def foreseen(session: Session, viewer: Viewer, order: Order) -> tuple[str, Table]:
+    """Whose job it would be, and its table."""
+    draft = drafts.visible(session, viewer, order.draft_id) if order.draft_id else DraftRow(user_id=viewer.id)
+    return draft.user_id, _with_documents(session, draft, order).table
 
 
 def retry(session: Session, viewer: Viewer, job_id: str, model: str | None = None, attended: bool | None = None) -> Job:
@@ -106,8 +113,10 @@ def queue(session: Session, draft: DraftRow, order: Order) -> RunRow:
 
 
 def shown(session: Session, run: RunRow, table: Table) -> Job:
-    progress = progress_at(table, turns.after(session, run.id), None)
-    state.show(session, run, session.get_one(JobRow, run.id), progress, first=True)
+    job, talk = session.get_one(JobRow, run.id), turns.after(session, run.id)
+    waiting = [each for entry in inbox.waiting(session, run.id) for each in inbox.documents_of(entry)]
+    attachments.join(session, job, [*with_added_documents(table, talk), *waiting])
+    state.show(session, run, job, progress_at(table, talk, None), first=True)
     return jobs.view(session, run)
 
 
@@ -149,10 +158,7 @@ def _as_what_if(draft: DraftRow, order: Order, *, from_the_start: bool) -> Order
 
 def _with_documents(session: Session, draft: DraftRow, order: Order) -> Order:
     wanted = (draft.document_ids or ()) if order.document_ids is None else order.document_ids
-    owned = documents.owned(session, draft.user_id, wanted) if wanted else []
-    if missing := set(wanted) - {document.id for document in owned}:
-        raise NotFound(f"There is no document {min(missing)!r}. Upload it again, or take it out of documentIds.")
-    attached = tuple(Attachment(id=document.id, file_name=document.file_name) for document in owned)
+    attached = documents.attachments(session, draft.user_id, wanted)
     return replace(order, table=order.table.model_copy(update={"documents": attached}))
 
 

@@ -1,14 +1,16 @@
 """What a user may do to a talk under way: speak, call an end, change its model, or leave it to itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 
 from db.core.database import Session
-from db.jobs import jobs, talks
+from db.jobs import attachments, jobs, talks
+from db.knowledge import documents
 from db.runs import inbox, lifecycle, results, runs
 from db.tables import JobRow, RunRow
 from roundtable.errors import Conflict, TooMany
 from roundtable.limits import MAX_MESSAGES
 from roundtable.record import Record
+from roundtable.talk.speaking import words_for
 from roundtable.talk.table import Table
 from roundtable.viewer import Viewer
 from roundtable.views import Job
@@ -19,17 +21,31 @@ class Message(Record):
     content: str
 
 
-def say(session: Session, viewer: Viewer, job_id: str, content: str, request_key: str | None = None) -> Job:
+def say(
+    session: Session,
+    viewer: Viewer,
+    job_id: str,
+    content: str,
+    request_key: str | None = None,
+    document_ids: Sequence[str] = (),
+    values: Mapping[str, float] | None = None,
+) -> Job:
     """The close takes the same lock, so words that are accepted here are read before the report."""
     run = runs.visible(session, viewer, jobs.KIND, job_id, locked=True)
-    if request_key and not results.keep(session, run, f"said-{runs.digest(request_key + content)}"[:64], ""):
+    if request_key and not results.keep(
+        session, run, f"said-{runs.digest(request_key + content + ''.join(document_ids) + str(values or ''))}"[:64], ""
+    ):
         return jobs.view(session, run)
     run, job = _live(session, viewer, job_id)
     if job.phase == "report_drawing":
         raise Conflict("The talk has closed, and the report is being drawn.", code="report_begun")
     if inbox.size(session, run.id) >= MAX_MESSAGES:
         raise TooMany(f"A job takes {MAX_MESSAGES} messages and answers at most.", code="too_many_messages")
-    inbox.add(session, run, content)
+    brought = documents.attachments(session, run.user_id, document_ids)
+    inbox.add(
+        session, run, content or words_for(*talks.load(session, job_id), brought, values or {}), None, brought, values
+    )
+    attachments.join(session, job, brought)
     _end_hold(session, run, job)
     return jobs.view(session, run)
 

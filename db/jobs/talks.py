@@ -58,7 +58,10 @@ def advance(session: Session, run: RunRow, table: Table, known: Sequence[Turn]) 
 
 def _advance(session: Session, run: RunRow, table: Table, talk: list[Turn]) -> tuple[list[Turn], Step]:
     for entry in inbox.waiting(session, run.id):
-        talk.append(user_says(table, talk, entry.content, is_answer=entry.question_id is not None))
+        is_answer, documents = entry.question_id is not None, inbox.documents_of(entry)
+        talk.append(
+            user_says(table, talk, entry.content, is_answer=is_answer, documents=documents, values=entry.inputs)
+        )
         turns.add(session, run, talk[-1])
         entry.taken = True
     job = session.get_one(JobRow, run.id)

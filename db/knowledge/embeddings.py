@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Collection, Container, Mapping
+from collections.abc import Collection, Mapping
 from contextvars import Context
 
 from sqlalchemy import and_, delete, insert, select
@@ -12,6 +12,7 @@ from db.tables import BatchRow, DocumentRow, VectorsRow
 from roundtable.documents.batches import Batch, BatchKey
 from roundtable.errors import Unavailable
 from roundtable.search.embeddings import Embedder, TextRefused, Vectors, packed, unpacked
+from roundtable.search.index import Versions
 from roundtable.search.ranking import Similarities
 
 _QUERY_SECONDS = 5
@@ -30,6 +31,7 @@ class Embeddings:
         self.embedder = embedder
         self._user_id = user_id
         self._vectors: dict[BatchKey, Vectors] = {}  # Replaced and never changed, since threads share it.
+        self._versions: Versions = {}
         self._refused: set[BatchKey] = set()
         self._embedding: asyncio.Task[None] | None = None
         self._is_stopped = False
@@ -38,8 +40,10 @@ class Embeddings:
     def memory(self) -> int:
         return sum(each.nbytes for each in self._vectors.values())
 
-    def keep_only(self, document_ids: Container[str]) -> None:
-        self._vectors = {key: each for key, each in self._vectors.items() if key[0] in document_ids}
+    def keep_only(self, stored: Versions) -> None:
+        """Lets go of the documents that were deleted, or read again."""
+        same, self._versions = {each for each, _ in stored.items() & self._versions.items()}, stored
+        self._vectors = {key: each for key, each in self._vectors.items() if key[0] in same}
 
     def stop(self) -> None:
         """After the batch in hand, or it would go on to replace the vectors of the model that succeeds this one."""
@@ -51,7 +55,8 @@ class Embeddings:
             self._embedding = asyncio.create_task(self._embed_all(database), context=Context())
         await asyncio.wait([self._embedding], timeout=wait_seconds)
 
-    async def similarities(self, database: Database, batches: Mapping[BatchKey, Batch], query: str) -> Similarities:
+    async def similarities(self, database: Database, batches: Mapping[BatchKey, int], query: str) -> Similarities:
+        """`batches` are those to search, with their sizes."""
         try:
             (asked,) = await self.embedder.embed([query], _QUERY_SECONDS)
         except Unavailable as error:
@@ -67,11 +72,11 @@ class Embeddings:
         task = self._embedding
         return task is not None and not task.done() and task.get_loop() is asyncio.get_running_loop()
 
-    def _caught_up(self, database: Database, batches: Mapping[BatchKey, Batch]) -> dict[BatchKey, Vectors]:
+    def _caught_up(self, database: Database, batches: Mapping[BatchKey, int]) -> dict[BatchKey, Vectors]:
         known = self._vectors
         if lacking := batches.keys() - known.keys():
             found = database.read_now(_stored, self._user_id, self.embedder.id, lacking)
-            self._vectors = known = known | {key: unpacked(each, batches[key].size) for key, each in found.items()}
+            self._vectors = known = known | {key: unpacked(each, batches[key]) for key, each in found.items()}
         return {key: known[key] for key in batches if key in known}
 
     async def _embed_all(self, database: Database) -> None:
@@ -85,12 +90,12 @@ class Embeddings:
 
     async def _embed(self, database: Database, key: BatchKey, batch: Batch) -> None:
         try:
-            made = await self.embedder.embed([passage.text for passage in batch.passages()], _PASSAGES_SECONDS)
+            made = await self.embedder.embed(batch.texts(), _PASSAGES_SECONDS)
         except TextRefused as error:
             logger.warning("%s Part of document %s is passed over. Is `max_chars` too high?", error, key[0])
             self._refused.add(key)
         else:
-            await database.write(_put, key, self.embedder.id, packed(made))
+            await database.write(_put, key, batch, self.embedder.id, packed(made))
 
 
 def _compared(known: Mapping[BatchKey, Vectors], asked: Vectors) -> Similarities:
@@ -113,10 +118,11 @@ def _next_to_embed(
     return None
 
 
-def _put(session: Session, key: BatchKey, embedder: str, packed: bytes) -> None:
-    """In place of another model's. Does nothing if the document was deleted meanwhile."""
+def _put(session: Session, key: BatchKey, batch: Batch, embedder: str, packed: bytes) -> None:
+    """In place of another model's. Does nothing if the document was deleted, or read again, meanwhile."""
     document_id, number = key
-    if session.get(DocumentRow, document_id, with_for_update=True):
+    row = session.get(DocumentRow, document_id, with_for_update=True) and session.get(BatchRow, key)
+    if row and row.packed == batch.packed:
         session.execute(delete(VectorsRow).where(VectorsRow.document_id == document_id, VectorsRow.number == number))
         session.execute(
             insert(VectorsRow).values(document_id=document_id, number=number, embedder=embedder, packed=packed)

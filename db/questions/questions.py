@@ -1,6 +1,7 @@
 """Questions: the runs of a thread, as its user starts, reads and cancels them."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import Select, select
@@ -8,6 +9,7 @@ from sqlalchemy import Select, select
 from db.core.columns import now
 from db.core.database import Session
 from db.jobs import drafts
+from db.knowledge import documents
 from db.questions import threads
 from db.runs import events, lifecycle, runs
 from db.runs.events import Head
@@ -45,6 +47,7 @@ class Order:
     stream_modes: list[StreamMode]
     request_key: str | None = None
     may_enqueue: bool = False
+    document_ids: Sequence[str] | None = None  # Left out, those of the question before it.
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,7 @@ def start(session: Session, viewer: Viewer, order: Order) -> Run:
         if repeated := _repeated(session, viewer, order, key):
             return repeated
         raise
+    order = _with_documents(session, thread, order)
     name = drafts.title_from(order.inquiry.question)
     run = runs.create(session, kind=KIND, user_id=thread.user_id, name=name, request_key=key)
     question = QuestionRow(
@@ -201,3 +205,18 @@ def _view(question: QuestionRow) -> Run:
         error=question.error,
         error_code=question.error_code,
     )
+
+
+def _with_documents(session: Session, thread: ThreadRow, order: Order) -> Order:
+    """The question's message names them, for whoever shows the thread."""
+    if (ids := order.document_ids) is None:
+        last = select(QuestionRow.asked).filter_by(thread_id=thread.id).order_by(QuestionRow.number.desc()).limit(1)
+        before = (
+            each for said in session.scalar(last) or () for each in said["additional_kwargs"].get("documents", ())
+        )
+        ids = [each.id for each in documents.owned(session, thread.user_id, (each["id"] for each in before))]
+    if not (attached := documents.attachments(session, thread.user_id, ids, "Upload it again.")):
+        return order
+    *earlier, asked = order.messages
+    named = asked.model_copy(update={"additional_kwargs": {"documents": [each.model_dump() for each in attached]}})
+    return replace(order, inquiry=order.inquiry.model_copy(update={"documents": attached}), messages=[*earlier, named])

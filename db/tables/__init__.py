@@ -1,7 +1,7 @@
 """The tables. Every name begins with `roundtable_`, so that they can share a database."""
 
 from db.tables.base import SEARCHED_CHARS, TITLE_CHARS, VERSION_TABLE, Row, new_id
-from db.tables.documents import BatchRow, DocumentPartRow, DocumentRow, VectorsRow
+from db.tables.documents import BatchRow, DerivedPartRow, DocumentPartRow, DocumentRow, SqlTableRow, VectorsRow
 from db.tables.drafts import DraftRow, DraftTextRow
 from db.tables.jobs import ChainRow, JobRow, JobThreadRow, TurnRow
 from db.tables.model_limits import CallRow, ModelLimitRow
@@ -16,6 +16,7 @@ __all__ = [
     "BatchRow",
     "CallRow",
     "ChainRow",
+    "DerivedPartRow",
     "DocumentPartRow",
     "DocumentRow",
     "DraftRow",
@@ -35,6 +36,7 @@ __all__ = [
     "Row",
     "RunRow",
     "SessionRow",
+    "SqlTableRow",
     "ThreadRow",
     "TurnRow",
     "UserRow",

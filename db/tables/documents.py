@@ -6,7 +6,7 @@ from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from db.core.columns import Blob, ShortText
-from db.tables.base import Created, Id, Row
+from db.tables.base import Created, Id, Json, Row
 
 DocumentKey = Annotated[
     str, mapped_column(ShortText(64), ForeignKey("roundtable_documents.id", ondelete="CASCADE"), primary_key=True)
@@ -24,6 +24,10 @@ class DocumentRow(Row):
     size: Mapped[int]
     passages: Mapped[int]
     created_at: Mapped[Created]
+    reader_version: Mapped[int | None]  # Of the reader that made its passages, and all that is derived.
+    tokens: Mapped[int | None]
+    warnings: Mapped[Json | None]
+    replaced_by: Mapped[Id | None]
 
 
 class DocumentPartRow(Row):
@@ -43,6 +47,26 @@ class BatchRow(Row):
     number: Mapped[Number]
     size: Mapped[int]
     packed: Mapped[bytes] = mapped_column(Blob)
+
+
+class DerivedPartRow(Row):
+    """A document's contents, its index and its tables' rows, each in parts."""
+
+    __tablename__ = "roundtable_derived_parts"
+
+    document_id: Mapped[DocumentKey]
+    name: Mapped[Id] = mapped_column(primary_key=True)
+    number: Mapped[Number]
+    content: Mapped[bytes] = mapped_column(Blob)
+
+
+class SqlTableRow(Row):
+    __tablename__ = "roundtable_sql_tables"
+
+    document_id: Mapped[DocumentKey]
+    number: Mapped[Number]
+    name: Mapped[str] = mapped_column(ShortText(100))
+    description: Mapped[Json]
 
 
 class VectorsRow(Row):

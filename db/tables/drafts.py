@@ -30,6 +30,7 @@ class DraftRow(Row):
     version: Mapped[int] = mapped_column(server_default="1")  # Counts the changes to what a user wrote.
     request_digest: Mapped[Id | None]  # Of the fields that it was made with, under an Idempotency-Key.
     intake_call: Mapped[Json | None]  # The newest.
+    worksheet: Mapped[Json | None] = mapped_column(deferred=True)  # As its last job left it.
 
 
 class DraftTextRow(Row):

@@ -91,6 +91,8 @@ class InboxRow(Row):
     number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     question_id: Mapped[Id | None]
     content: Mapped[Long]
+    documents: Mapped[Json | None]
+    inputs: Mapped[Json | None]  # Values for the worksheet, by name.
     taken: Mapped[bool] = mapped_column(default=False)
 
 

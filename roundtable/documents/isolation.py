@@ -1,40 +1,52 @@
-"""Reads a file in a process of its own, which can be bounded in time and memory and holds no one else's GIL."""
+"""Reads a file in a process of its own. As a program, it is that process."""
 
 import os
-import pickle
-import subprocess
 import sys
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import closing
 
-from roundtable.documents import reading
-from roundtable.documents.batches import Batch
 from roundtable.documents.formats import format_of, refusal
-from roundtable.limits import MAX_READING_SECONDS
+from roundtable.documents.reading import Reading, read
+from roundtable.documents.structure import Progress
+from roundtable.errors import InvalidInput
+from roundtable.limits import MAX_READING_BYTES, MAX_READING_SECONDS
+from roundtable.process.children import Child, Parent, PastALimit
 
 _LIGHT_BYTES = 64 * 1024  # Plain text of this size is read sooner than a process starts.
-_PACKAGES = Path(__file__).parents[2]
 
 
-def read_apart(file_name: str, content: bytes) -> list[Batch]:
+def read_apart(file_name: str, content: bytes, on_progress: Callable[[Progress], object] = lambda _: None) -> Reading:
     if len(content) <= _LIGHT_BYTES and format_of(file_name, content) == "text":
-        return reading.read(file_name, content)
-    outcome: list[Batch] | str = pickle.loads(_run_reader(pickle.dumps((file_name, content))))
-    if isinstance(outcome, str):
-        raise refusal(outcome)
-    return outcome
+        return read(file_name, content)
+    with closing(Child(__name__)) as reader:
+        try:
+            reader.send((file_name, content, MAX_READING_SECONDS))
+            while isinstance(answer := reader.receive(), Progress):
+                on_progress(answer)
+        except PastALimit:
+            raise refusal("too_complex") from None
+    if isinstance(answer, Reading):
+        return answer
+    message, code = answer
+    raise InvalidInput(message, code=code)
 
 
-def _run_reader(order: bytes) -> bytes:
-    # openpyxl imports numpy, whose thread for each core would count against the limit on memory.
-    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
-    command = [sys.executable, "-m", reading.__name__]
+def _main() -> None:
+    parent = Parent(MAX_READING_BYTES)
+    file_name, content, seconds = parent.receive()
+
+    def on_progress(progress: Progress) -> None:
+        parent.allow(seconds)
+        parent.send(progress)
+
+    if sys.platform != "win32":
+        os.nice(10)  # Requests and talks go first.
+    parent.allow(seconds)
     try:
-        finished = subprocess.run(
-            command, input=order, stdout=subprocess.PIPE, cwd=_PACKAGES, env=environment, timeout=MAX_READING_SECONDS
-        )
-    except subprocess.TimeoutExpired:
-        raise refusal("too_complex") from None
-    if finished.returncode < 0:  # Ended by the system, at a limit.
-        raise refusal("too_complex")
-    finished.check_returncode()
-    return finished.stdout
+        parent.send(read(file_name, content, on_progress))
+    except InvalidInput as error:
+        parent.send((str(error), error.code))
+
+
+if __name__ == "__main__":
+    _main()

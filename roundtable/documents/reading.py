@@ -1,69 +1,101 @@
-"""Reads a file into passages. As a program, it does so for `roundtable.documents.isolation`."""
+"""Reads a file into all that is stored beside its bytes, and can be made again from them."""
 
 import logging
-import pickle
-import re
-import sys
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from importlib import import_module
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
 
 from roundtable.documents.batches import Batch, in_batches
-from roundtable.documents.formats import TEXT_FORMATS, format_of, refusal
-from roundtable.documents.passages import cut
+from roundtable.documents.excerpts import Contents, excerpts_of
+from roundtable.documents.formats import refusal
+from roundtable.documents.layout import lay_out
+from roundtable.documents.passages import Cutter, Passage
+from roundtable.documents.readers import elements_of
+from roundtable.documents.structure import Block, Element, Grid, Progress, Table, Unread
 from roundtable.errors import InvalidInput
-from roundtable.files import decode
-from roundtable.limits import MAX_READING_BYTES, MAX_READING_SECONDS
+from roundtable.limits import MAX_TABLES
+from roundtable.search.segment import SEGMENT_PASSAGES, Segment
+from roundtable.sql.tables import PackedTable, pack
 
-# Exports of fixed-width fields pad them with NULs. One anywhere else is the sign of a binary file.
-_PADDING = re.compile(rb'(?<!\x00)\x00++(?=[,;|"\t\r\n]|\Z)')
+READER_VERSION = 1  # Raise it when files would read differently. Stored documents are then read again.
+
+_MOST_WARNINGS = 20
+_WARNING_CHARS = 500
 
 logger = logging.getLogger("roundtable.knowledge")
 
 
-def read(file_name: str, content: bytes) -> list[Batch]:
-    file_format = format_of(file_name, content)
-    reader = import_module(f"roundtable.documents.readers.{file_format}")  # Each parser takes a while to import.
+@dataclass
+class Reading:
+    batches: list[Batch] = field(default_factory=list)
+    segments: list[bytes] = field(default_factory=list)  # Of the search's index.
+    tables: list[PackedTable] = field(default_factory=list)
+    contents: Contents = field(default_factory=Contents)
+    tokens: int = 0  # That it takes in a prompt, whole.
+    warnings: list[Unread] = field(default_factory=list)
+
+
+def read(file_name: str, content: bytes, on_progress: Callable[[Progress], object] = lambda _: None) -> Reading:
     try:
-        source = _text(content) if file_format in TEXT_FORMATS else content
-        batches = list(in_batches(cut(reader.blocks(source))))
+        reading = derive(file_name, elements_of(file_name, content), on_progress)
     except InvalidInput:
         raise
     except MemoryError:
         raise refusal("too_complex") from None
     except Exception as error:  # The parsers meet a damaged file with errors of every type.
-        logger.warning("The %s reader failed with %s.", file_format, type(error).__name__)
+        logger.warning("A reader failed with %s.", type(error).__name__)
         raise refusal("damaged_file") from error
-    if not batches:
+    if not reading.batches:
         raise refusal("empty_file")
-    return batches
+    return reading
 
 
-def _text(content: bytes) -> str:
-    is_utf16 = content.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
-    text = decode(content if is_utf16 else _PADDING.sub(b"", content))
-    if text is None:
-        raise refusal("not_text")
-    return text
+def derive(
+    file_name: str, elements: Iterable[Element], on_progress: Callable[[Progress], object] = lambda _: None
+) -> Reading:
+    reading, cutter = Reading(), Cutter()
+
+    def indexed(passages: Iterator[Passage]) -> Iterator[Passage]:
+        while some := list(islice(passages, SEGMENT_PASSAGES)):
+            first = len(reading.segments) * SEGMENT_PASSAGES + 1
+            reading.segments.append(Segment.of("", first, some, file_name).packed())
+            reading.tokens += sum(each.tokens for each in excerpts_of("", file_name, first, some))
+            reading.contents.note_places(first, some)
+            yield from some
+
+    reading.batches = list(in_batches(indexed(cutter.cut(_blocks(elements, reading, cutter, on_progress)))))
+    reading.contents.sections = cutter.sections
+    reading.warnings = _shortened(list(dict.fromkeys(reading.warnings)))
+    return reading
 
 
-def _limit_this_process() -> None:
-    if sys.platform == "linux":
-        import resource
+def _blocks(
+    elements: Iterable[Element], reading: Reading, cutter: Cutter, on_progress: Callable[[Progress], object]
+) -> Iterator[Block]:
+    """The warnings and the tables go into `reading` on the way."""
+    for element in elements:
+        if isinstance(element, Grid):
+            yield from _blocks(lay_out(element), reading, cutter, on_progress)
+        elif isinstance(element, Unread):
+            reading.warnings.append(element)
+        elif isinstance(element, Progress):
+            on_progress(element)
+        else:
+            yield element
+        if isinstance(element, Table) and element.rows:
+            if len(reading.tables) < MAX_TABLES:
+                reading.tables.append(pack(element, cutter.heading))
+            else:
+                reading.warnings.append(_TOO_MANY_TABLES)
 
-        # The limit on time holds even if the process that waits for this one is killed.
-        for kind, most in ((resource.RLIMIT_AS, MAX_READING_BYTES), (resource.RLIMIT_CPU, MAX_READING_SECONDS)):
-            ceiling = resource.getrlimit(kind)[1]
-            resource.setrlimit(kind, (most if ceiling == resource.RLIM_INFINITY else min(most, ceiling), ceiling))
+
+def _shortened(warnings: list[Unread]) -> list[Unread]:
+    shown = [Unread(each.en[:_WARNING_CHARS], each.zh[:_WARNING_CHARS]) for each in warnings[:_MOST_WARNINGS]]
+    if more := len(warnings) - len(shown):
+        shown.append(Unread(f"There are {more} more warnings like these.", f"另有 {more} 条类似的提示。"))
+    return shown
 
 
-def _main() -> None:
-    _limit_this_process()
-    answer, sys.stdout = sys.stdout.buffer, sys.stderr
-    try:
-        pickle.dump(read(*pickle.load(sys.stdin.buffer)), answer)
-    except InvalidInput as error:
-        pickle.dump(error.code, answer)
-
-
-if __name__ == "__main__":
-    _main()
+_TOO_MANY_TABLES = Unread(
+    f"Only its first {MAX_TABLES} tables can be queried in SQL.", f"只有前 {MAX_TABLES} 个表格可以用 SQL 查询。"
+)

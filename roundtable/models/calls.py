@@ -10,7 +10,7 @@ from pydantic import Field
 from roundtable.errors import RoundtableError
 from roundtable.record import Record
 
-Role = Literal["intake", "leader", "seat", "vote", "report", "summary", "route", "answer", "check"]
+Role = Literal["intake", "leader", "seat", "vote", "report", "summary", "worksheet", "route", "answer", "check"]
 Json = dict[str, Any]
 Absence = Literal["rate_limit", "overloaded", "unreachable", "silent"]
 OnText = Callable[[str], None]

@@ -95,6 +95,7 @@ class Content(Record):
     title: str = ""
     summary: str = ""
     recommendation: str
+    goes_ahead: bool | None = None  # With what the worksheet weighs. None where the model did not say.
     reasons: tuple[str, ...] = ()
     options: tuple[Option, ...] = ()
     plan: tuple[PlanStep, ...] = ()

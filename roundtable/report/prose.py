@@ -62,7 +62,7 @@ _PARSER = parser()
 
 
 def parse(markdown: str, marks: Marks = NO_MARKS) -> list[Token]:
-    return marks.put_on(_PARSER.parse(printable(markdown)))
+    return marks.put_on(_PARSER.parse(printable(marks.pinned(markdown))))
 
 
 def printable(text: str) -> str:
@@ -85,6 +85,6 @@ def clip(text: str, length: int) -> str:
 
 
 def words_of(token: Token, marks: Marks) -> str:
-    if token.type == "figure" and not token.meta["figure"].found:
-        return token.content + marks.doubt
+    if token.type == "figure":
+        return token.content + marks.note_on(token.meta["figure"])
     return " " if token.type.endswith("break") else token.content

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from roundtable.figures.corrections import Correction
 from roundtable.record import Record
 from roundtable.talk.stances import is_same_proposal
 from roundtable.talk.table import Table
@@ -28,6 +29,7 @@ class Remark(Record):
     cites: tuple[int, ...] = ()  # Sources' numbers.
     ledger: Ledger | None = None
     ballots: tuple[Ballot, ...] = ()
+    corrections: tuple[Correction, ...] = ()
 
     @property
     def all_words(self) -> str:
@@ -85,6 +87,7 @@ def remark_of(table: Table, turn: Turn) -> Remark:
         cites=tuple(source.number for source in turn.sources if source.cited),
         ledger=turn.ledger,
         ballots=turn.ballots,
+        corrections=turn.corrections,
     )
 
 

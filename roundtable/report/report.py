@@ -5,11 +5,14 @@ It is stored for good and outlives its job's turns, so a new field needs a defau
 
 from collections.abc import Collection, Sequence
 from datetime import date
+from typing import Literal
 
 from pydantic import computed_field
 
 from roundtable.agents.agent import Agent
 from roundtable.citations import without_citations
+from roundtable.documents.document import Coverage
+from roundtable.documents.dossier import NO_DOCUMENTS, Briefing
 from roundtable.language import Language
 from roundtable.record import Record
 from roundtable.report.content import Content
@@ -17,12 +20,14 @@ from roundtable.report.evidence.findings import Evidence
 from roundtable.report.evidence.tracing import citable_by_writer, retrieved_in, trace
 from roundtable.report.prose import clip, plain_text
 from roundtable.report.remarks import ChangeOfMind, Objection, Remark, Stand, changes_of_mind, remark_of, stands_in
+from roundtable.report.thrust import goes_ahead
 from roundtable.report.words import words_in
 from roundtable.report.writer.schemas import mend_cut_text, small_schema
 from roundtable.talk.stances import consensus_percentage, final_positions
 from roundtable.talk.table import Supposition, Table
 from roundtable.talk.turns import Position, Question, Stance, StopReason, Turn, Vote
 from roundtable.talk.vote import closing_vote
+from roundtable.worksheet.lines import NO_WORKSHEET, Worksheet
 
 _TITLE_LENGTH = 120
 _SUMMARY_LENGTH = 600
@@ -57,6 +62,7 @@ class Report(Record):
     seats: tuple[Seat, ...] = ()
     answers: tuple[Answer, ...] = ()
     record: tuple[Remark, ...] = ()
+    worksheet: Worksheet | None = None
     evidence: Evidence | None = None  # None where an earlier release traced nothing.
 
     @computed_field  # type: ignore[prop-decorator]
@@ -128,6 +134,17 @@ class Report(Record):
         return self.vote.proposal if self.vote else next(filter(None, put), None)
 
     @property
+    def against_worksheet(self) -> Literal["advice_for", "advice_against"] | None:
+        """Which way the advice goes, where the line that decides goes the other."""
+        value = self.worksheet.deciding_value if self.worksheet else None
+        advice = self.content.recommendation if self.content else self.summing_up and self.proposal
+        is_for = self.content.goes_ahead if self.content else None
+        is_for = goes_ahead(plain_text(advice or "")) if is_for is None else is_for
+        if not value or is_for is None or is_for == (value > 0):
+            return None
+        return "advice_for" if is_for else "advice_against"
+
+    @property
     def last_stands(self) -> dict[str, Stand]:
         return {stand.agent_id: stand for stand in stands_in(self.record)}
 
@@ -148,13 +165,18 @@ def compose_report(
     written_on: date,
     model: str,
     small_model: bool,
+    documents: Briefing = NO_DOCUMENTS,
+    coverage: Sequence[Coverage] = (),
+    worksheet: Worksheet = NO_WORKSHEET,
 ) -> Report:
+    """`documents` are as the writer saw them, and `coverage` is what every speaker saw."""
     if content and small_model:
         content = mend_cut_text(content, small_schema(table.language))
-    retrieved = retrieved_in(turns)
+    in_turns = retrieved_in(turns)
+    retrieved = documents.sources | in_turns
     record = tuple(remark_of(table, turn) for turn in turns)
-    citable = citable_by_writer(retrieved, small=small_model)
-    content, evidence = trace(table, record, retrieved, citable, content)
+    citable = citable_by_writer(in_turns, small=small_model) | documents.sources.keys()
+    content, evidence = trace(table, record, retrieved, citable, content, worksheet)
     report = Report(
         title=clip(_uncited(content.title if content else "", citable) or table.intent, _TITLE_LENGTH),
         language=table.language,
@@ -171,7 +193,8 @@ def compose_report(
         seats=_seats(table, turns, content),
         answers=_answers(turns),
         record=record,
-        evidence=evidence,
+        worksheet=worksheet if worksheet.lines else None,
+        evidence=evidence.model_copy(update={"coverage": tuple(coverage)}),
     )
     return report.model_copy(update={"summary": clip(_uncited(_summary(report), citable), _SUMMARY_LENGTH)})
 

@@ -31,6 +31,8 @@ NOTHING_FOUND = {"en": "The knowledge base holds no answer to this.", "zh": "知
 async def choose_mode(setting: Setting, hits: Sequence[Hit], ask: Ask) -> Choice:
     inquiry = setting.inquiry
     modes = _modes_for_small_router(inquiry, hits) if setting.model.small else inquiry.modes
+    if setting.documents.in_part:  # Any other mode would answer from a part, as if it were the whole.
+        modes = [mode for mode in modes if mode.method in ("retrieve", "research")] or modes
     choice = await _until_read(
         ask, lambda faults: route_prompt(setting, modes, hits, faults), lambda reply: read_choice(reply, modes)
     )
@@ -57,7 +59,7 @@ async def _until_read(ask: Ask, prompt: Callable[[list[str]], Prompt], read: Cal
 
 def _modes_for_small_router(inquiry: Inquiry, hits: Sequence[Hit]) -> list[Mode]:
     """A small model cannot tell whether documents bear on a question, so the search's own measure decides that."""
-    retrieves = _is_covered(hits)
+    retrieves = _is_covered(inquiry, hits)
     fitting = [mode for mode in inquiry.modes if (mode.method == "retrieve") == retrieves]
     return fitting or list(inquiry.modes)
 
@@ -66,7 +68,7 @@ def _fallback_choice(inquiry: Inquiry, hits: Sequence[Hit], failed: Sequence[Exe
     tried = {execution.mode for execution in failed}
 
     def rank(mode: Mode) -> tuple[bool, bool, int]:
-        from_documents = mode.method == "retrieve" and _is_covered(hits)
+        from_documents = mode.method == "retrieve" and _is_covered(inquiry, hits)
         return mode.id in tried, not from_documents, (*_FALLBACK_ORDER, mode.id).index(mode.id)
 
     return Choice(mode=min(inquiry.modes, key=rank).id, reason=_NO_CHOICE[inquiry.language], fallback=True)
@@ -86,5 +88,5 @@ def _cut_off(language: Language) -> Verdict:
     return Verdict(passed=False, reason=_CUT_OFF[language])
 
 
-def _is_covered(hits: Sequence[Hit]) -> bool:
-    return any(hit.coverage >= _WELL_COVERED for hit in hits)
+def _is_covered(inquiry: Inquiry, hits: Sequence[Hit]) -> bool:
+    return bool(inquiry.documents) or any(hit.coverage >= _WELL_COVERED for hit in hits)

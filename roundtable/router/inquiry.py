@@ -5,6 +5,7 @@ from roundtable.agents.config import Method
 from roundtable.agents.ids import fold_id
 from roundtable.agents.library import Broken, Entry, Library, load_library, load_subagents
 from roundtable.config import load_config
+from roundtable.documents.document import Attachment
 from roundtable.errors import ConfigError, InvalidInput, NotFound
 from roundtable.language import Language, language_of
 from roundtable.models.catalog import load_catalog, refuse_language
@@ -33,6 +34,7 @@ class Inquiry(Record):
     modes: tuple[Mode, ...]
     model: str | None = None
     check_model: str | None = None
+    documents: tuple[Attachment, ...] = ()  # With none, all of the user's may be searched.
 
     def mode(self, mode_id: str) -> Mode:
         return next(mode for mode in self.modes if mode.id == mode_id)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from roundtable.figures.corrections import Correction
 from roundtable.language import Language
 from roundtable.models.calls import Usage
 from roundtable.record import Record
@@ -49,14 +50,15 @@ class Answer(Record):
     models: tuple[str, ...] = ()
     sources: tuple[Source, ...] = ()
     files: tuple[str, ...] = ()
+    corrections: tuple[Correction, ...] = ()  # Of the sums in its text.
     truncated: bool = False
     unsourced: bool = False  # Its mode answers from sources, and it cites none.
     incomplete: bool = False
     usage: Usage = Usage()
 
     def as_judged(self, executions: Sequence[Execution], language: Language) -> "Answer":
-        """As it goes out: marked if it failed its last check."""
-        content = self.content
+        """As it goes out: with its wrong sums put right, and marked if it failed its last check."""
+        content = "\n\n> ".join([self.content, *(each.in_words(language) for each in self.corrections)])
         if incomplete := bool(executions) and not executions[-1].passed:
             content = f"{content}\n\n> {_MAY_BE_INCOMPLETE[language]}"
         return self.model_copy(update={"content": content, "incomplete": incomplete})

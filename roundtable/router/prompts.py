@@ -1,10 +1,11 @@
 """What the router, the modes and the check are told."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
+from roundtable.documents.dossier import SHARE, Briefing, Dossier
 from roundtable.models.calls import Json, Prompt
 from roundtable.models.catalog import ModelSpec
 from roundtable.models.shapes import array_of, held_to, object_of, one_of, short_text, tool, unbounded
@@ -13,7 +14,7 @@ from roundtable.prompting import prompt_templates, spoken_by, user_message
 from roundtable.router.inquiry import Inquiry, Mode
 from roundtable.router.outcomes import Answer, Execution, Message
 from roundtable.search.hits import Hit
-from roundtable.sources import Source
+from roundtable.sources import Source, in_prompt
 
 MOST_QUERIES = 4
 _SMALL_ANSWER_TOKENS = 300
@@ -31,13 +32,18 @@ class Setting:
     failed: Sequence[Execution]
     today: date
     model: ModelSpec
+    dossier: Dossier = field(default_factory=Dossier)
+
+    @property
+    def documents(self) -> Briefing:
+        return self.dossier.fitted(int(self.model.prompt_room * SHARE))
 
 
 def route_prompt(setting: Setting, modes: Sequence[Mode], hits: Sequence[Hit], faults: Sequence[str]) -> Prompt:
     router = setting.inquiry.router
     assert router, "only an agent with modes routes"
     system = _render("route-system", setting, router=router, modes=modes)
-    cue = _render("route", setting, hits=hits, faults=faults)
+    cue = _render("route", setting, hits=hits, faults=faults, documents=setting.documents)
     prompt = spoken_by(router, [{"role": "system", "content": system}, user_message(cue)])
     mode = one_of(mode.id for mode in modes)
     if setting.model.small:
@@ -52,7 +58,9 @@ def route_prompt(setting: Setting, modes: Sequence[Mode], hits: Sequence[Hit], f
 
 def check_prompt(setting: Setting, answer: Answer, faults: Sequence[str]) -> Prompt:
     shown = cut_to(answer.content, setting.model.prompt_room // 2)
-    cue = _render("check", setting, answer=answer, shown=shown, faults=faults)
+    sources = [] if setting.model.small else [each for each in answer.sources if each.cited] or answer.sources
+    found = in_prompt(sources, setting.model.prompt_room // 4 // max(1, len(sources)))
+    cue = f"{found}\n\n{_render('check', setting, answer=answer, shown=shown, faults=faults)}".lstrip()
     prompt = Prompt([{"role": "system", "content": _render("check-system", setting)}, user_message(cue)])
     # Given a list for the missing parts, a small model always fills it, and so no answer would ever pass.
     if setting.model.small:
@@ -66,10 +74,12 @@ def check_prompt(setting: Setting, answer: Answer, faults: Sequence[str]) -> Pro
 
 def answer_prompt(setting: Setting, mode: Mode, material: str = "") -> Prompt:
     """`material` comes ahead of the question, which reaches the model as the user wrote it."""
-    system = {"role": "system", "content": _render("answer-system", setting, agent=mode.agent)}
+    documents = setting.documents
+    system = _render("answer-system", setting, agent=mode.agent, documents=documents)
+    opening = [{"role": "system", "content": system}, *(user_message(part.text) for part in documents.parts)]
     asked = "\n\n".join(filter(None, (material, setting.inquiry.question, _render("missing", setting))))
-    room = setting.model.prompt_room * 3 // 4 - tokens_in(system["content"] + asked)  # The rest is for tools.
-    prompt = spoken_by(mode.agent, [system, *_newest(setting.history, room), user_message(asked)])
+    room = setting.model.prompt_room * 3 // 4 - tokens_in(system + asked) - documents.tokens  # The rest is for tools.
+    prompt = spoken_by(mode.agent, [*opening, *_newest(setting.history, room), user_message(asked)])
     if setting.model.small:
         return replace(prompt, max_tokens=min(_SMALL_ANSWER_TOKENS, prompt.max_tokens or _SMALL_ANSWER_TOKENS))
     return prompt

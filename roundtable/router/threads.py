@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from roundtable.language import Language
 from roundtable.router.outcomes import Answer, Execution, Message
 from roundtable.talk.rules import heard_by
 from roundtable.talk.table import Table
@@ -81,7 +82,7 @@ def as_seen_by(agent_id: str, job_id: str, table: Table, turns: Sequence[Turn]) 
         *(
             ThreadMessage(
                 type="ai" if turn.agent_id == agent_id else "human",
-                content=_said(turn),
+                content=_said(turn, table.language),
                 id=f"{job_id}-{turn.number}",
                 name=turn.name,
                 additional_kwargs={"agent_id": turn.agent_id, "role": turn.role, "turn": turn.number},
@@ -94,6 +95,7 @@ def as_seen_by(agent_id: str, job_id: str, table: Table, turns: Sequence[Turn]) 
     ]
 
 
-def _said(turn: Turn) -> str:
+def _said(turn: Turn, language: Language) -> str:
     tasks = turn.decision.assignments if isinstance(turn.decision, Dispatch) else ()
-    return "\n".join([turn.content, *(f"@{each.agent_id}: {each.task}" for each in tasks)])
+    corrections = (f"\n> {each.in_words(language)}" for each in turn.corrections)
+    return "\n".join([turn.content, *corrections, *(f"@{each.agent_id}: {each.task}" for each in tasks)])

@@ -1,64 +1,68 @@
-"""One user's index, in this process's memory. It is a copy: losing it costs only the time to make it again."""
+"""One user's index, in this process's memory. It is a copy: losing it costs only the time to load it again."""
 
 import threading
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Mapping
 
-from roundtable.documents.batches import Batch, BatchKey
 from roundtable.search.segment import SEGMENT_PASSAGES, Segment
 
-Keyed = tuple[BatchKey, Batch]
+Versions = Mapping[str, int]  # By a document's id, the version of the reader that made its passages.
+
+_SMALL_PASSAGES = SEGMENT_PASSAGES // 2
+_MOST_SMALL_SEGMENTS = 8
 
 
 class Index:
     def __init__(self) -> None:
-        self._segments: list[Segment] = []
-        self._indexed: set[str] = set()
+        self._segments: list[Segment] = []  # Replaced and never changed, since searches share it.
+        self._versions: dict[str, int] = {}
         self._lock = threading.Lock()
+        self._merging = threading.Lock()
 
     @property
     def memory(self) -> int:
         return sum(segment.memory for segment in self._segments)
 
-    def caught_up(self, document_ids: Collection[str], load: Callable[[str], Iterable[Keyed]]) -> list[Segment]:
-        """Segments that hold these documents, and maybe others. A document never changes, so its id says it all."""
+    def caught_up(
+        self, stored: Versions, wanted: Collection[str], load: Callable[[Collection[str]], Iterable[Segment]]
+    ) -> list[Segment]:
+        """Segments that hold the wanted documents, and maybe others. Those deleted or read again since are let go."""
         with self._lock:
-            if new := [each for each in document_ids if each not in self._indexed]:
-                self._segments = _with(self._segments, (keyed for each in new for keyed in load(each)))
-                self._indexed.update(new)
+            if outdated := {each for each, version in self._versions.items() if stored.get(each) != version}:
+                self._drop(outdated)
+            if new := [each for each in wanted if each not in self._versions]:
+                self._segments = [*self._segments, *load(new)]
+                self._versions |= {each: stored[each] for each in new}
             return self._segments
 
-    def keep_only(self, document_ids: Collection[str]) -> None:
-        """Frees the memory of deleted documents, once they are the greater part."""
-        with self._lock:
-            if self._indexed.issubset(document_ids):
-                return
-            kept = sum(int(segment.rows_of(document_ids).sum()) for segment in self._segments)
-            if kept * 2 < sum(segment.size for segment in self._segments):
-                self._segments, self._indexed = [], set()
+    @property
+    def is_scattered(self) -> bool:
+        return sum(each.size < _SMALL_PASSAGES for each in self._segments) > _MOST_SMALL_SEGMENTS
 
+    def merge(self) -> None:
+        """Each segment costs a search some time, so the small ones are put together. No search waits for it."""
+        if not self._merging.acquire(blocking=False):
+            return
+        try:
+            while self.is_scattered and (small := self._smallest()):
+                merged = Segment.merged(small)
+                with self._lock:
+                    others = [each for each in self._segments if each not in small]
+                    if len(others) + len(small) == len(self._segments):
+                        self._segments = [*others, merged]
+        finally:
+            self._merging.release()
 
-def _with(segments: list[Segment], new: Iterable[Keyed]) -> list[Segment]:
-    """A new segment takes in those before it that are no larger, so that many small uploads leave few segments."""
-    segments = list(segments)
-    for batches in _grouped(new):
-        while segments and segments[-1].size <= min(_size(batches), SEGMENT_PASSAGES - _size(batches)):
-            batches = segments.pop().batches | batches
-        segments.append(Segment(batches))
-    return segments
+    def _smallest(self) -> list[Segment]:
+        chosen, size = [], 0
+        for segment in sorted(self._segments, key=lambda each: each.size):
+            if (size := size + segment.size) > SEGMENT_PASSAGES:
+                break
+            chosen.append(segment)
+        return chosen
 
-
-def _grouped(keyed: Iterable[Keyed]) -> Iterator[dict[BatchKey, Batch]]:
-    group: dict[BatchKey, Batch] = {}
-    size = 0
-    for key, batch in keyed:
-        if size + batch.size > SEGMENT_PASSAGES:
-            yield group
-            group, size = {}, 0
-        group[key] = batch
-        size += batch.size
-    if group:
-        yield group
-
-
-def _size(batches: dict[BatchKey, Batch]) -> int:
-    return sum(batch.size for batch in batches.values())
+    def _drop(self, document_ids: set[str]) -> None:
+        """With the documents that share a segment with them, which are loaded again when they are wanted."""
+        while holding := [each for each in self._segments if each.holds_any(document_ids)]:
+            document_ids |= {span.document_id for each in holding for span in each.spans}
+            self._segments = [each for each in self._segments if each not in holding]
+        self._versions = {each: version for each, version in self._versions.items() if each not in document_ids}

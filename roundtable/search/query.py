@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from roundtable.search.terms import BREAK, Terms, is_character, pairs, singles, tokens
+from roundtable.record import storable
+from roundtable.search.terms import BREAK, Terms, is_character, pairs, simplified, singles, tokens
 
 _CHARACTER_WEIGHT = 0.8
 _CHARACTER_PAIR_WEIGHT = 0.6
@@ -49,7 +50,7 @@ class Query:
 
     @classmethod
     def of(cls, text: str) -> Self:
-        words = tokens(_ASKING.sub(",", text))
+        words = _without_asking(text)
         if not singles(words).any():
             words = tokens(text)
         ones = singles(words)
@@ -66,6 +67,15 @@ class Query:
         weights = [unit.weight * rarity[unit.term] for unit in self.units]
         covered = (weight for unit, weight in zip(self.units, weights, strict=True) if held[[*unit.held_by]].any())
         return float(sum(covered) / sum(weights)) if weights else 0.0
+
+
+def has_subject(text: str) -> bool:
+    """A bare "Why?" has none, and leans on what was said before."""
+    return any(term != BREAK and word not in _FILLERS for word in _without_asking(text) for term in singles([word]))
+
+
+def _without_asking(text: str) -> list[str]:
+    return tokens(_ASKING.sub(",", simplified(storable(text))))
 
 
 def _weight(word: str) -> float:

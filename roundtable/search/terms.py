@@ -1,15 +1,17 @@
 """What is searched for: tokens, and pairs of neighbouring tokens.
 
 A token is a Chinese character or a stemmed word, so no dictionary is needed, and the languages mix freely.
+A traditional character counts as its simplified one.
 """
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from hashlib import blake2b
 
 import numpy as np
 from numpy.typing import NDArray
+from opencc import OpenCC
 from Stemmer import Stemmer
 
 Terms = NDArray[np.uint64]
@@ -33,6 +35,16 @@ def is_character(token: str) -> bool:
     return bool(_CHARACTER.match(token))
 
 
+def simplified(text: str) -> str:
+    """Character by character, so that a word comes out the same wherever it stands."""
+    return "".join(map(_converter().convert, text)).replace("著", "着")  # Taiwan writes 著 for both.
+
+
+@cache
+def _converter() -> OpenCC:
+    return OpenCC("t2s")
+
+
 def singles(words: list[str]) -> Terms:
     return np.fromiter(map(_term, words), np.uint64, len(words))
 
@@ -48,8 +60,10 @@ def pairs(terms: Terms) -> Terms:
 def _term(token: str) -> int:
     if not (token[0].isalnum() or is_character(token)):
         return BREAK
-    # A stemmer of its own, since threads cannot share one.
-    form = _plain_number(token) if token[0].isdigit() else Stemmer("english", 0).stemWord(token)
+    if is_character(token):
+        form = simplified(token)
+    else:  # A stemmer of its own, since threads cannot share one.
+        form = _plain_number(token) if token[0].isdigit() else Stemmer("english", 0).stemWord(token)
     return int.from_bytes(blake2b(form.encode(), digest_size=TERM_BITS // 8).digest())
 
 

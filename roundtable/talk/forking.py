@@ -30,6 +30,7 @@ def forked_table(before: Table, asked: Table, turns: Sequence[Turn], after_turn:
         update={
             "newcomers": tuple(added) if is_under_way else (),
             "max_cycles": max_cycles,
+            "documents": tuple(each for each in asked.documents if (each.after_turn or 0) <= after_turn),
             "what_if": Supposition(after_turn=after_turn, message=message, earlier_messages=supposed or None),
         }
     )

@@ -8,10 +8,12 @@ from typing import Any, Self
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from roundtable.documents.dossier import NO_DOCUMENTS, Briefing
 from roundtable.limits import MAX_TEXT_CHARS
 from roundtable.models.calls import Json, Prompt, Reply
 from roundtable.models.parsing.lenient_json import read_json
 from roundtable.models.shapes import held_to, object_of, unbounded
+from roundtable.prompting import spoken_by, user_message
 from roundtable.record import Record
 from roundtable.talk.prompts import recommend_prompt, render
 from roundtable.talk.replies.recommendation import read_recommendation
@@ -116,15 +118,28 @@ def _answers_in(message: str, earlier: Sequence[Round]) -> list[tuple[str, str]]
 
 
 def intake_prompt(
-    table: Table, earlier: Sequence[Round], message: str, *, today: date, small: bool, held: bool = False
+    table: Table,
+    earlier: Sequence[Round],
+    message: str,
+    *,
+    today: date,
+    small: bool,
+    held: bool = False,
+    documents: Briefing = NO_DOCUMENTS,
 ) -> Prompt:
     if small:  # It cannot judge what is missing, and would garble the intent in restating it.
-        return recommend_prompt(table, today=today, small=True)
-    system = render("intake", small=False, table=table, today=today, most_questions=MOST_QUESTIONS)
+        return recommend_prompt(table, today=today, small=True, documents=documents)
+    system = render(
+        "intake",
+        small=False,
+        table=table,
+        today=today,
+        most_questions=MOST_QUESTIONS,
+        has_documents=bool(documents.parts),
+    )
     exchange = render("intake-exchange", small=False, earlier=earlier, message=message, may_ask=_may_ask(earlier))
-    messages: list[Json] = [{"role": "system", "content": system}, {"role": "user", "content": exchange}]
-    settings = table.leader.model_settings
-    prompt = Prompt(messages, max_tokens=settings.max_tokens, temperature=settings.temperature)
+    shared: list[Json] = [{"role": "system", "content": system}, *(user_message(part.text) for part in documents.parts)]
+    prompt = spoken_by(table.leader, [*shared, user_message(exchange)])
     schema = intake_schema(table.bench, table.language)
     if held:
         return held_to(schema, prompt)

@@ -72,6 +72,20 @@ def held_ballot_schema(language: Language) -> Json:
     return object_of(reason=text_in(language, 260), vote=one_of(HELD_VOTES))
 
 
+def worksheet_schema(language: Language, *, most_inputs: int) -> Json:
+    """Inputs come before the formulas over them, and a basis before the value that it gives."""
+    name, label, unit, number = short_text(24), text_in(language, 60), text_in("en", 12, least=0), {"type": "number"}
+    given = object_of(
+        name=name, label=label, basis=text_in(language, 90), unit=unit, value=number, low=number, high=number
+    )
+    formula = object_of(name=name, label=label, unit=unit, formula=short_text(160))
+    return object_of(
+        inputs=array_of(given, fewest=0, most=most_inputs),
+        formulas=array_of(formula, fewest=0, most=most_inputs // 2),
+        decides=text_in("en", 24, least=0),
+    )
+
+
 def ballot_schema() -> Json:
     return object_of(stance=one_of(get_args(Stance)), reason=short_text(160))
 

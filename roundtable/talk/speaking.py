@@ -1,9 +1,12 @@
 """Makes the next turn out of what a speaker said."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
+from roundtable.documents.document import Attachment
+from roundtable.figures.sums import corrections_in
 from roundtable.models.calls import Reply
-from roundtable.sources import Sources
+from roundtable.sources import Source, Sources
+from roundtable.talk.reckoning import sheet_of, users_change, words_for_values
 from roundtable.talk.replies.positions import split_position
 from roundtable.talk.rules import SeatSpeaks, cycle_of, cycles_left
 from roundtable.talk.stances import standing_proposal
@@ -12,6 +15,7 @@ from roundtable.talk.turns import USER_ID, Decision, Dispatch, Failure, Ledger, 
 
 _USER_NAME = {"en": "User", "zh": "用户"}
 _COMMA = {"en": ", ", "zh": "、"}
+_ADDED = {"en": "Please take this into account too: {}", "zh": "请一并参考：{}"}
 _OVER_TO = {"en": "Over to {}.", "zh": "请{}发言。"}
 _LEFT_UNDONE = {"en": "No cycle is left, though work remains for {}.", "zh": "轮次已用完，{}仍有未完成的任务。"}
 _LEADER_FAILED = {
@@ -20,9 +24,19 @@ _LEADER_FAILED = {
 }
 
 
-def sources_of(turns: Iterable[Turn], heard: Iterable[Turn]) -> Sources:
+def sources_of(table: Table, turns: Iterable[Turn], heard: Iterable[Turn], attached: Iterable[Source] = ()) -> Sources:
+    """`attached` are the documents' excerpts. Which of them a speaker may cite depends on its model's room."""
     cited = {source.number for turn in heard for source in turn.sources if source.cited}
-    return Sources((source for turn in turns for source in turn.sources), cited)
+    return Sources([*(source for turn in turns for source in turn.sources), *attached], cited, table.highest_number)
+
+
+def with_added_documents(table: Table, turns: Iterable[Turn]) -> tuple[Attachment, ...]:
+    """The table's, then those that the user's turns have brought since."""
+    attached = {each.id: each for each in table.documents}
+    for turn in turns:
+        for each in turn.documents:
+            attached.setdefault(each.id, each.model_copy(update={"after_turn": turn.number}))
+    return tuple(attached.values())
 
 
 def seat_says(
@@ -47,6 +61,7 @@ def seat_says(
         position=position and position.model_copy(update={"proposal": standing_proposal(turns)}),
         sources=(sources or Sources()).behind(reply.content),
         files=tuple(files),
+        corrections=corrections_in(content),
     )
 
 
@@ -57,8 +72,10 @@ def leader_says(
     decision: Decision | None,
     reasoning: str = "",
     ledger: Ledger | None = None,
+    sources: Sources | None = None,
 ) -> Turn:
-    cited = sources_of(turns, turns).behind("\n".join([content, *(ledger.entries if ledger else ())]))
+    said = "\n".join([content, *(ledger.entries if ledger else ())])
+    cited = (sources or sources_of(table, turns, turns)).behind(said)
     return Turn(
         number=len(turns) + 1,
         cycle=cycle_of(table, turns, decision),
@@ -68,6 +85,7 @@ def leader_says(
         content=content or _in_words(table, turns, decision),
         reasoning=reasoning or None,
         sources=cited,
+        corrections=corrections_in(content),
         ledger=ledger,
         decision=decision,
     )
@@ -87,7 +105,15 @@ def leader_fails(table: Table, turns: Sequence[Turn]) -> Turn:
     return leader_says(table, turns, _LEADER_FAILED[table.language], Failure())
 
 
-def user_says(table: Table, turns: Sequence[Turn], content: str, *, is_answer: bool = False) -> Turn:
+def user_says(
+    table: Table,
+    turns: Sequence[Turn],
+    content: str,
+    *,
+    is_answer: bool = False,
+    documents: Sequence[Attachment] = (),
+    values: Mapping[str, float] | None = None,
+) -> Turn:
     return Turn(
         number=len(turns) + 1,
         cycle=cycle_of(table, turns),
@@ -96,4 +122,14 @@ def user_says(table: Table, turns: Sequence[Turn], content: str, *, is_answer: b
         name=_USER_NAME[table.language],
         content=content,
         is_answer=is_answer,
+        documents=tuple(documents),
+        worksheet=users_change(sheet_of(turns), values, table.language) if values else None,
     )
+
+
+def words_for(table: Table, turns: Sequence[Turn], documents: Sequence[Attachment], values: Mapping[str, float]) -> str:
+    """For files or values that come with no message."""
+    language = table.language
+    names = _COMMA[language].join(each.file_name for each in documents)
+    added = _ADDED[language].format(names) if documents else ""
+    return f"{added}\n{words_for_values(sheet_of(turns), values, language) if values else ''}".strip()

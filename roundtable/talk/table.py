@@ -4,17 +4,13 @@ from collections.abc import Sequence
 from typing import Literal
 
 from roundtable.agents.agent import Agent
+from roundtable.documents.document import Attachment
 from roundtable.language import Language
 from roundtable.limits import MAX_CYCLES
 from roundtable.record import Record, left_out_if_empty
 from roundtable.talk.budget import Budget
 
 Mode = Literal["recommend", "chain"]
-
-
-class Attachment(Record):
-    id: str
-    file_name: str
 
 
 class Supposition(Record):
@@ -48,6 +44,11 @@ class Table(Record):
     budget: Budget | None = None
     what_if: Supposition | None = None  # Where it is a fork.
     newcomers: tuple[str, ...] = ()  # Seats that a fork added to a talk under way. Each is heard before the leader.
+
+    @property
+    def highest_number(self) -> int:
+        """Of those that are kept for its documents' excerpts."""
+        return max((kept.first + kept.count - 1 for each in self.documents if (kept := each.numbering)), default=0)
 
     def seat(self, agent_id: str) -> Agent | None:
         return next((seat for seat in self.seats if seat.id == agent_id), None)

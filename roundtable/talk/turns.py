@@ -2,8 +2,11 @@
 
 from typing import Literal
 
+from roundtable.documents.document import Attachment
+from roundtable.figures.corrections import Correction
 from roundtable.record import Record
 from roundtable.sources import Source
+from roundtable.worksheet.lines import Change
 
 USER_ID = "user"
 
@@ -87,8 +90,11 @@ class Turn(Record):
     reasoning: str | None = None
     truncated: bool = False
     position: Position | None = None
-    sources: tuple[Source, ...] = ()  # What the speaker was shown, or cited from an earlier turn.
+    sources: tuple[Source, ...] = ()  # What the speaker was given for this turn, or cited.
     files: tuple[str, ...] = ()  # What it wrote in the workspace.
+    documents: tuple[Attachment, ...] = ()  # What the user brought with it.
+    worksheet: Change | None = None
+    corrections: tuple[Correction, ...] = ()  # Of the sums in its text.
     ledger: Ledger | None = None
     fallback_model: str | None = None
     decision: Decision | None = None  # Only a leader's, and not on turns that a client brought along.

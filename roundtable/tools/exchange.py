@@ -25,6 +25,11 @@ _CHOOSE = (
     'Before you reply, you may use one of these tools. Give JSON alone: {"tool": its name, "arguments": {…}}. '
     'If you have what you need, give {"tool": "none", "arguments": {}}.'
 )
+# Merely offered it, a weak model chooses none.
+_CALCULATE_FIRST = (
+    "If the answer takes any arithmetic, you must have it computed first. Put the numbers into one whole formula: "
+    '{"tool": "calculate", "arguments": {"formula": "…"}}.'
+)
 _NO_MORE = "You can call no more tools. Give your full reply now, from what you have."
 
 
@@ -38,6 +43,8 @@ def with_tools(prompt: Prompt, toolbox: Toolbox) -> Prompt:
     """The guidance goes at the end, since speakers with other tools share the beginning."""
     if not toolbox.schemas:
         return prompt
+    if toolbox.only_calculates:  # The rules are about sources and files.
+        return replace(prompt, tools=toolbox.schemas)
     *earlier, last = prompt.messages
     guided = user_message("\n\n".join(filter(None, (last["content"], _HOW_TO_USE, defuse(toolbox.guidance)))))
     return replace(prompt, messages=[*earlier, guided], tools=toolbox.schemas)
@@ -52,7 +59,9 @@ def held_step(prompt: Prompt, toolbox: Toolbox, rounds: list[Round], most_tokens
     """The choice of one tool, or of none, for a model that cannot be trusted to call one."""
     functions = [tool["function"] for tool in toolbox.schemas]
     listed = [f"- {each['name']}({_parameters_of(each)}): {each['description']}" for each in functions]
-    offer = defuse("\n".join(filter(None, [_CHOOSE, *listed, toolbox.guidance])))
+    # With other tools, it may have to find its numbers first.
+    urged = _CALCULATE_FIRST if toolbox.only_calculates and not rounds else ""
+    offer = defuse("\n".join(filter(None, [_CHOOSE, *listed, toolbox.guidance, urged])))
     choices = [("none", object_of()), *((each["name"], each["parameters"]) for each in functions)]
     schema = {"anyOf": [object_of(tool=one_of([name]), arguments=shape) for name, shape in choices]}
     return replace(_with_notes(prompt, rounds, most_tokens, offer), schema=schema, max_tokens=_HELD_STEP_TOKENS)
@@ -109,7 +118,11 @@ def with_written_calls(reply: Reply, toolbox: Toolbox) -> Reply:
 def subject_of(call: ToolCall) -> str:
     """What a call is about, for a watcher. Never a file's content, which may be an answer that is held back."""
     given = read_json(call.arguments)
-    named = (given.get(key) for key in ("query", "url", "path")) if isinstance(given, dict) else ()
+    named = (
+        (given.get(key) for key in ("query", "url", "path", "document", "sql", "formula"))
+        if isinstance(given, dict)
+        else ()
+    )
     return next((value[:200] for value in named if isinstance(value, str)), "")
 
 

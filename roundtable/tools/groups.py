@@ -9,8 +9,8 @@ from roundtable.models.calls import Json
 
 T = TypeVar("T")
 
-GROUPS = ("knowledge", "file:read", "file:write", "web", "bash")
-_ON_BY_DEFAULT = ("knowledge", "file:read", "file:write")
+GROUPS = ("knowledge", "worksheet", "file:read", "file:write", "web", "bash")
+_ON_BY_DEFAULT = ("knowledge", "worksheet", "file:read", "file:write")
 
 
 def fold(name: str) -> str:

@@ -1,13 +1,17 @@
 """A tool, what it gives back, and what it may reach."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from roundtable.documents.excerpts import Excerpt
 from roundtable.models.calls import Json
 from roundtable.record import Record
 from roundtable.search.hits import Hit
 from roundtable.sources import Find
+from roundtable.sql.queries import QueryResult
+from roundtable.sql.tables import SqlTable
+from roundtable.worksheet.lines import Change
 
 
 class Outcome(Record):
@@ -16,6 +20,7 @@ class Outcome(Record):
     text: str = ""
     finds: tuple[Find, ...] = ()
     written: tuple[str, ...] = ()  # Paths in the workspace.
+    change: Change | None = None  # To the worksheet.
     failed: bool = False
 
 
@@ -46,9 +51,17 @@ class Workspace(Protocol):
 
 
 class Knowledge(Protocol):
-    """The documents that this run may search."""
+    """The documents that this run may use."""
 
     async def search(self, query: str, count: int) -> list[Hit]: ...
+
+    async def read(self, document: str, section: str, offset: int) -> tuple[list[Excerpt], range]:
+        """Excerpts from `offset` passages into the section on, and the positions of all the section's passages."""
+
+    async def tables(self, among: Sequence[str] | None = None) -> list[SqlTable]: ...
+
+    async def query(self, sql: str, most_rows: int) -> tuple[QueryResult, dict[str, str]]:
+        """With the file names of the documents that it read, by id."""
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from roundtable.tools.groups import picked, switched_on
 from roundtable.tools.knowledge import knowledge_kit
 from roundtable.tools.output import presentable, without
 from roundtable.tools.tool import Kit, Knowledge, Outcome, Tool, Workspace
+from roundtable.tools.worksheet import Desk, worksheet_kit
 from roundtable.tools.workspace_files import reading_kit, writing_kit
 
 logger = logging.getLogger(__name__)
@@ -35,6 +36,11 @@ class Toolbox:
 
     def has(self, name: str) -> bool:
         return _key(name) in self._tools
+
+    @property
+    def only_calculates(self) -> bool:
+        """True of an empty one too: it finds no source and writes no file."""
+        return not self.without(["calculate"]).schemas
 
     def without(self, names: Collection[str]) -> "Toolbox":
         kits = (replace(kit, tools=tuple(tool for tool in kit.tools if tool.name not in names)) for kit in self._kits)
@@ -66,11 +72,12 @@ class Toolbox:
 
 @asynccontextmanager
 async def open_toolbox(
-    settings: Settings, agent: Agent, workspace: Workspace, knowledge: Knowledge
+    settings: Settings, agent: Agent, workspace: Workspace, knowledge: Knowledge, desk: Desk | None = None
 ) -> AsyncIterator[Toolbox]:
     groups = picked(switched_on(load_config(settings)), agent.tool_groups)
     makers: dict[str, Callable[[Json], Kit]] = {
         "knowledge": lambda _: knowledge_kit(knowledge),
+        "worksheet": lambda _: worksheet_kit(desk),
         "file:read": lambda _: reading_kit(workspace),
         "file:write": lambda _: writing_kit(workspace),
         "web": _web_kit,

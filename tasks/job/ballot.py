@@ -3,10 +3,12 @@
 from roundtable.models.calls import IncompleteReply, Prompt, Reply
 from roundtable.models.catalog import ModelSpec
 from roundtable.talk.prompts import ballot_prompt
+from roundtable.talk.reckoning import sheet_of
 from roundtable.talk.replies.held import as_ballot
 from roundtable.talk.rules import SeatVotes
 from roundtable.talk.summaries import Summary
 from roundtable.talk.vote import read_ballot
+from roundtable.worksheet.computing import compute_stored
 from tasks.job.context_window import within_window
 from tasks.job.talk import Talk
 from tasks.shared.cache import cache_key
@@ -27,6 +29,8 @@ def _key(talk: Talk) -> str:
     label=lambda given: _LABEL[given["talk"].table.language].format(given["step"].seat.name),
 )
 async def cast_ballot(talk: Talk, step: SeatVotes) -> int:
+    worksheet = await compute_stored(sheet_of(talk.turns), talk.table.language)
+
     def build(model: ModelSpec, summary: Summary | None) -> Prompt:
         return ballot_prompt(
             talk.table,
@@ -36,6 +40,8 @@ async def cast_ballot(talk: Talk, step: SeatVotes) -> int:
             small=model.small,
             held=model.by_schema,
             summary=summary,
+            worksheet=worksheet,
+            documents=talk.briefing(model),
         )
 
     async def speak(model: ModelSpec, prompt: Prompt) -> Reply:

@@ -28,9 +28,7 @@ async def within_window(
     """Speaks a prompt that fits. One that is refused as too long is shortened, for as long as it can be."""
     refusal: PromptTooLong | None = None
     while True:
-        model = replace(
-            model, context_window=min(model.context_window, talk.windows.get(model.name, model.context_window))
-        )
+        model = narrowed(talk, model)
         try:
             prompt = await _shortened(talk, model, build)
             if refusal is None or prompt_tokens(prompt) < refusal.refused_tokens:
@@ -42,6 +40,10 @@ async def within_window(
             talk.windows[model.name], refusal = window, too_long
         else:
             raise refusal
+
+
+def narrowed(talk: Talk, model: ModelSpec) -> ModelSpec:
+    return replace(model, context_window=min(model.context_window, talk.windows.get(model.name, model.context_window)))
 
 
 async def _shortened(talk: Talk, model: ModelSpec, build: Build) -> Prompt:

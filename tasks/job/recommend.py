@@ -23,7 +23,7 @@ _LABEL = {"en": "Choose seats", "zh": "推荐席位"}
 async def recommend_seats(talk: Talk) -> list[str]:
     table = talk.table
     model = await talk.model_for(table.leader)
-    prompt = recommend_prompt(table, today=talk.today, small=model.small)
+    prompt = recommend_prompt(table, today=talk.today, small=model.small, documents=talk.briefing(model))
     reply = await ask_once(talk.run, "seats-reply", model, prompt, "intake", table.leader.id)
     seats = read_recommendation(reply, table.bench)
     if not seats:

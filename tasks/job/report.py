@@ -15,9 +15,11 @@ from roundtable.report.render.markdown import render_markdown
 from roundtable.report.report import Report, compose_report
 from roundtable.report.writer.schemas import brief_schema, mend_cut_text
 from roundtable.report.writer.writing import UnreadableReport, read_content, report_prompt
+from roundtable.talk.reckoning import sheet_of
 from roundtable.talk.summaries import Summary
 from roundtable.talk.turns import StopReason
-from tasks.job.context_window import within_window
+from roundtable.worksheet.computing import compute_stored
+from tasks.job.context_window import narrowed, within_window
 from tasks.job.talk import Talk
 from tasks.shared.cache import cache_key
 from tasks.shared.model_calls import ask_once
@@ -30,6 +32,7 @@ async def draw_report(talk: Talk, reason: StopReason) -> None:
     # A model that was deleted, or that stays away, ends the job. A retry then gets its whole report.
     content, writer = None, await talk.own_model(talk.table.writer)
     model_name, small = writer.name, writer.small
+    worksheet = await compute_stored(sheet_of(talk.turns), talk.table.language)
     try:
         written = await write_content(talk, reason)
         content = Content.model_validate(written)
@@ -48,6 +51,9 @@ async def draw_report(talk: Talk, reason: StopReason) -> None:
         written_on=talk.today,
         model=model_name,
         small_model=small,
+        documents=talk.briefing(narrowed(talk, writer)),
+        worksheet=worksheet,
+        coverage=talk.least_briefing.coverage,
     )
     await talk.run.write(talks.finish, report)
     await _attach(report)
@@ -74,6 +80,8 @@ async def write_content(talk: Talk, reason: StopReason) -> dict[str, Any]:
 
 
 async def _ask(talk: Talk, writer: ModelSpec, reason: StopReason, name: str, fault: str | None) -> Reply:
+    worksheet = await compute_stored(sheet_of(talk.turns), talk.table.language)
+
     def build(model: ModelSpec, summary: Summary | None) -> Prompt:
         return report_prompt(
             talk.table,
@@ -84,6 +92,8 @@ async def _ask(talk: Talk, writer: ModelSpec, reason: StopReason, name: str, fau
             held=model.by_schema,
             fault=fault,
             summary=summary,
+            documents=talk.briefing(model),
+            worksheet=worksheet,
         )
 
     async def speak(model: ModelSpec, prompt: Prompt) -> Reply:

@@ -4,13 +4,16 @@ import re
 
 from roundtable.models.calls import Prompt
 from roundtable.models.catalog import ModelSpec
-from roundtable.sources import in_prompt
+from roundtable.search.hits import in_turns
+from roundtable.sources import Find, Source, Sources, in_prompt
 from roundtable.talk.prompts import seat_prompt
+from roundtable.talk.reckoning import sheet_of
 from roundtable.talk.replies.held import as_seats_reply
 from roundtable.talk.rules import SeatSpeaks, heard_by, speaks_blind
-from roundtable.talk.speaking import seat_says, sources_of
+from roundtable.talk.speaking import seat_says
 from roundtable.talk.summaries import Summary
 from roundtable.tools.toolbox import open_toolbox
+from roundtable.worksheet.computing import compute_stored
 from tasks.job.context_window import within_window
 from tasks.job.talk import Talk
 from tasks.shared.cache import turn_name
@@ -19,7 +22,7 @@ from tasks.shared.tool_access import OwnKnowledge, SeatsWorkspace
 from tasks.shared.tool_loop import ToolLoop
 
 _PASSAGES, _SMALL_PASSAGES = 6, 2
-_PASSAGES_SHARE = 1 / 5  # Of the room that a prompt has.
+_PASSAGES_SHARE = 1 / 8  # Of the room that a prompt has.
 _FILE_WORDS = re.compile(r"\bfiles?\b|\.(?:csv|md|txt)\b|文件", re.IGNORECASE)
 
 
@@ -28,14 +31,17 @@ async def seat_turn(talk: Talk, step: SeatSpeaks) -> int:
     run, table, seat, number = talk.run, talk.table, step.seat, talk.next_number
     chosen = await talk.model_for(seat)
     knowledge = OwnKnowledge(run, [document.id for document in table.documents] or None)
-    users_last_words = [turn.content for turn in talk.turns if turn.role == "user"][-1:]
-    queries = [*users_last_words, step.task or seat.description, table.intent]
-    sources = sources_of(talk.turns, heard_by(table, talk.turns, seat.id))
-    passages = sources.show(await knowledge.attached(queries, _SMALL_PASSAGES if chosen.small else _PASSAGES))
+    heard, finds = heard_by(table, talk.turns, seat.id), await _found_for(talk, step, chosen)
     workspace = SeatsWorkspace(run, number, is_blind=speaks_blind(table, talk.turns, seat.id))
+    worksheet = await compute_stored(sheet_of(heard), table.language, analyse=False)
+
+    def given_to(model: ModelSpec) -> tuple[Sources, list[Source]]:
+        sources, documents = talk.sources(heard, model), talk.briefing(model)
+        return sources, list(dict.fromkeys(sources.show(map(documents.as_shown, finds))))
 
     def build(model: ModelSpec, summary: Summary | None) -> Prompt:
-        shown = in_prompt(passages, int(model.prompt_room * _PASSAGES_SHARE) // max(1, len(passages)))
+        documents, (_, given) = talk.briefing(model), given_to(model)
+        new = [source for source in given if source.number not in documents.sources]
         return seat_prompt(
             table,
             talk.turns,
@@ -44,30 +50,51 @@ async def seat_turn(talk: Talk, step: SeatSpeaks) -> int:
             small=model.small,
             held=model.by_schema,
             summary=summary,
-            passages=shown,
+            documents=documents,
+            worksheet=worksheet,
+            passages=in_prompt(new, int(model.prompt_room * _PASSAGES_SHARE) // max(1, len(new))),
+            pointers=sorted(source.number for source in given if source not in new),
         )
 
     async def speak(model: ModelSpec, prompt: Prompt) -> int:
-        async with open_toolbox(run.settings, seat, workspace, knowledge) as toolbox:
-            loop = ToolLoop(run, turn_name(number), model, "seat", seat.id, toolbox, sources, live_turn=number)
+        sources, _ = given_to(model)
+        desk = talk.desk(heard, seat.id, sources)
+        async with open_toolbox(run.settings, seat, workspace, knowledge, desk) as toolbox:
+            loop = ToolLoop(
+                run, turn_name(number), model, "seat", seat.id, toolbox, sources, live_turn=number, desk=desk
+            )
             if model.by_schema:
-                loop.toolbox = toolbox.without(await _of_no_use(talk, step, workspace, knowledge, len(passages)))
+                loop.toolbox = toolbox.without(await _of_no_use(talk, step, model, workspace, knowledge))
             reply = await loop.reply_to(prompt, lambda reply: as_seats_reply(reply, prompt))
         turn = seat_says(table, talk.turns, step, reply, sources, await loop.files_left(workspace))
-        return await talk.store(turn, reply.usage)
+        return await talk.store(turn.model_copy(update={"worksheet": desk.change or None}), reply.usage)
 
     return await within_window(talk, chosen, build, speak)
 
 
+async def _found_for(talk: Talk, step: SeatSpeaks, model: ModelSpec) -> list[Find]:
+    """The passages that bear most on this turn: of the documents that it cannot see whole, if there are any."""
+    documents = talk.briefing(model)
+    if not (ids := list(documents.in_part or documents.whole)):
+        return []
+    users_last_words = [turn.content for turn in talk.turns if turn.role == "user"][-1:]
+    queries = [*users_last_words, step.task or step.seat.description, talk.table.intent]
+    knowledge, count = OwnKnowledge(talk.run, ids), _SMALL_PASSAGES if model.small else _PASSAGES
+    return list(map(Find.of, in_turns([await knowledge.search(query, count) for query in queries if query], count)))
+
+
 async def _of_no_use(
-    talk: Talk, step: SeatSpeaks, workspace: SeatsWorkspace, knowledge: OwnKnowledge, passages: int
+    talk: Talk, step: SeatSpeaks, model: ModelSpec, workspace: SeatsWorkspace, knowledge: OwnKnowledge
 ) -> set[str]:
     """A model that calls tools badly tries whichever it is offered."""
-    has_more_to_find = passages >= _PASSAGES if talk.table.documents else await knowledge.search(talk.table.intent, 1)
+    documents = talk.briefing(model)
+    has_more = bool(documents.in_part if talk.table.documents else await knowledge.search(talk.table.intent, 1))
     is_file_wanted = "file:write" in (step.seat.tool_groups or ()) or _FILE_WORDS.search(step.task or "")
     useless = {
-        ("knowledge_search",): not has_more_to_find,
+        ("knowledge_search", "read_document"): not has_more,
+        ("query_table",): not (documents.has_tables if talk.table.documents else has_more),
         ("ls", "read_file"): not await workspace.files(),
+        ("update_worksheet", "calculate"): True,  # Its figures are put into the worksheet by schema.
         ("write_file",): not is_file_wanted,
     }
     return {name for names, is_useless in useless.items() if is_useless for name in names}

@@ -1,26 +1,36 @@
 """A roundtable in the hands of its run: the table, the turns stored so far, and the budget that they are held to."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
 from functools import partial
 from typing import Self
 
 from db.jobs import talks
+from db.knowledge.dossiers import dossier_of
 from db.runs import runs
 from roundtable.agents.agent import Agent
+from roundtable.documents.dossier import Briefing, Dossier
 from roundtable.models.calls import Prompt, Role, Usage
 from roundtable.models.catalog import ModelSpec, load_catalog
 from roundtable.models.prices import priced, required_price
 from roundtable.models.tokens import prompt_tokens
+from roundtable.sources import Sources
 from roundtable.talk.budget import REPORT_PASSAGE_TOKENS, REPORT_REPLY_TOKENS, BudgetSpent
-from roundtable.talk.rules import Step
+from roundtable.talk.estimate import room_for_documents, speakers_models
+from roundtable.talk.reckoning import giver, sheet_of
+from roundtable.talk.rules import Step, speaks_blind
 from roundtable.talk.seating import model_of, with_fixed_models
+from roundtable.talk.speaking import sources_of, with_added_documents
 from roundtable.talk.summaries import Summary
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Ballot, Turn
+from roundtable.tools.worksheet import Desk
+from roundtable.worksheet.lines import Change
 from tasks.shared.cache import cache_key, turn_name
 from tasks.shared.held_run import HeldRun
 from tasks.shared.model_calls import ready_model
 from tasks.shared.model_task import model_task
+from tasks.shared.tool_access import OwnKnowledge
 
 _ALWAYS_PAID: tuple[Role, ...] = ("intake", "report")  # Without seats or a report, the job would be nothing.
 
@@ -32,6 +42,8 @@ class Talk:
         self.run = run
         self.table = table
         self.turns = turns
+        self.dossier = Dossier()
+        self._least_room: int | None = None  # For documents, of any call so far.
         self._step: Step | None = None  # Decided as the last turn was stored.
         run.turns_at_start = len(turns)
         # Both by the model's name. A new holder learns them again, which costs it only a refused call.
@@ -49,6 +61,7 @@ class Talk:
             table = await run.write(talks.change_table, partial(with_fixed_models, load_catalog(run.settings)))
         talk = cls(run, table, turns)
         talk._moves = moves
+        await talk._open_documents()
         return talk
 
     @property
@@ -66,7 +79,30 @@ class Talk:
         step, self._step = self._step, None
         if step is None:
             self.turns, step = await self.run.write(talks.advance, self.table, self.turns)
+        await self._open_documents()
         return step
+
+    def briefing(self, model: ModelSpec) -> Briefing:
+        room = room_for_documents(model, self.table.budget)
+        self._least_room = min(room, self._least_room or room)
+        return self.dossier.fitted(room)
+
+    @property
+    def least_briefing(self) -> Briefing:
+        """What every speaker had before it."""
+        models = speakers_models(load_catalog(self.run.settings), self.table)
+        room = min(room_for_documents(each, self.table.budget) for each in models)
+        return self.dossier.fitted(min(room, self._least_room or room))
+
+    def sources(self, heard: Sequence[Turn], model: ModelSpec) -> Sources:
+        sources = sources_of(self.table, self.turns, heard, self.dossier.sources)
+        sources.citable |= self.briefing(model).sources.keys()
+        return sources
+
+    def desk(self, heard: Sequence[Turn], agent_id: str, sources: Sources) -> Desk:
+        is_blind = speaks_blind(self.table, self.turns, agent_id)
+        is_given = giver(self.table, heard, sources)
+        return Desk(sheet_of(heard), self.next_number, agent_id, is_given, Change(blind=is_blind))
 
     async def store(self, turn: Turn, usage: Usage) -> int:
         turn = turn.model_copy(update={"fallback_model": self._stand_in})
@@ -96,6 +132,19 @@ class Talk:
             self._moves = self.run.waits.moves
             self.table = await self.run.read(talks.table_of)
         return model_of(load_catalog(self.run.settings), self.table, self._as_seated(agent))
+
+    async def _open_documents(self) -> None:
+        """Their numbers are stored before any speaker can cite them."""
+        if not (attached := with_added_documents(self.table, self.turns)):
+            return
+        self.dossier = await OwnKnowledge(self.run).use(
+            lambda shelf: dossier_of(shelf, self.table, self.turns, self.dossier)
+        )
+        numbered = {each.attachment.id: each.attachment for each in self.dossier.exhibits}
+        if (documents := tuple(numbered.get(each.id, each) for each in attached)) != self.table.documents:
+            self.table = await self.run.write(
+                talks.change_table, lambda table: table.model_copy(update={"documents": documents})
+            )
 
     def _as_seated(self, agent: Agent) -> Agent:
         table = self.table

@@ -17,10 +17,10 @@ from roundtable.router.inquiry import Mode
 from roundtable.router.prompts import MOST_QUERIES, Setting, answer_prompt, merge_prompt, plan_prompt, sourced_prompt
 from roundtable.router.replies import read_answer, read_queries
 from roundtable.sources import Find, in_prompt
+from roundtable.tools.knowledge import tables_behind
 from roundtable.tools.tool import Outcome
 from tasks.question.question import Question
 from tasks.shared.model_calls import ask_once
-from tasks.shared.tool_access import OwnKnowledge
 from tasks.shared.tool_loop import ToolLoop
 
 _PASSAGES, _SMALL_PASSAGES = 6, 2
@@ -43,11 +43,14 @@ async def _direct(work: Work) -> Reply:
 
 
 async def _retrieve(work: Work) -> Reply:
-    inquiry, small = work.question.inquiry, work.setting.model.small
-    hits = await OwnKnowledge(work.question.run).search(inquiry.question, _SMALL_PASSAGES if small else _PASSAGES)
-    if not hits and (small or not work.loop.toolbox.schemas):  # The model could not look any further.
-        return Reply(content=NOTHING_FOUND[inquiry.language])
-    return await _write_from(work, [Find.of(hit) for hit in hits], [])
+    question, small, documents = work.question, work.setting.model.small, work.setting.documents
+    hits = await question.search(_SMALL_PASSAGES if small else _PASSAGES)
+    if not (hits or documents.parts) and (small or work.loop.toolbox.only_calculates):  # It could look no further.
+        return Reply(content=NOTHING_FOUND[question.inquiry.language])
+    may_query = work.loop.toolbox.has("query_table") and not (small or documents.parts)
+    tables = await tables_behind(question.knowledge, hits) if may_query else ""
+    finds = [documents.as_shown(Find.of(hit)) for hit in hits] or list(documents.sources.values())[:_SMALL_PASSAGES]
+    return await _write_from(work, finds, [tables] if tables else [])
 
 
 async def _research(work: Work) -> Reply:
@@ -75,7 +78,7 @@ async def _each(loop: ToolLoop, tool: str, parameter: str, values: Sequence[str]
     return await asyncio.gather(*(loop.use(f"{tool}-{index}", call) for index, call in enumerate(calls)))
 
 
-async def _write_from(work: Work, finds: list[Find], notes: list[str]) -> Reply:
+async def _write_from(work: Work, finds: Sequence[Find], notes: list[str]) -> Reply:
     model = work.setting.model
     sources = list(dict.fromkeys(work.loop.sources.show(finds[:_SMALL_PASSAGES] if model.small else finds)))
     found = in_prompt(sources, model.prompt_room // 2 // max(1, len(sources))) or "Nothing was found."

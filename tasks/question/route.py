@@ -7,16 +7,15 @@ from roundtable.router.prompts import Setting
 from tasks.question.question import Question
 from tasks.shared.model_calls import ask_once
 from tasks.shared.model_task import model_task
-from tasks.shared.tool_access import OwnKnowledge
 
 
 @model_task("route", key=lambda given: given["question"].key("route"), label=lambda given: "Route")
 async def route(question: Question) -> Json:
-    inquiry, router = question.inquiry, question.inquiry.router
+    router = question.inquiry.router
     assert router, "only an agent with modes routes"
     await question.announce(question.name("routing"), stage="routing")
     setting = await question.setting(question.model_named(router.model))
-    hits = await OwnKnowledge(question.run).search(inquiry.question, HITS_SHOWN)
+    hits = await question.search(HITS_SHOWN)
     choice = await choose_mode(setting, hits, _asking(question, setting, "route", router.id))
     return choice.model_dump(mode="json")
 

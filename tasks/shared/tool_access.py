@@ -1,16 +1,20 @@
 """What a run's tools may reach: its own workspace, and its user's documents."""
 
-from collections.abc import Sequence
-from itertools import zip_longest
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
 
 from db.core.database import patiently
 from db.jobs import job_files
-from db.knowledge import documents, knowledge_base
+from db.knowledge.shelf import Shelf
 from db.runs import runs, workspaces
+from roundtable.documents.excerpts import Excerpt
 from roundtable.search.hits import Hit
-from roundtable.sources import Find
+from roundtable.sql.queries import QueryResult
+from roundtable.sql.tables import SqlTable
 from roundtable.tools.tool import StoredFile
 from tasks.shared.held_run import HeldRun
+
+T = TypeVar("T")
 
 
 class StoredWorkspace:
@@ -47,25 +51,25 @@ class SeatsWorkspace(StoredWorkspace):
 
 
 class OwnKnowledge:
+    """Waits out an outage of the database, as the rest of a run does."""
+
     def __init__(self, run: HeldRun, document_ids: Sequence[str] | None = None) -> None:
         self._run = run
         self._document_ids = document_ids
 
     async def search(self, query: str, count: int) -> list[Hit]:
-        run = self._run
-        user_id = await run.read(runs.owner)
-        return await patiently(
-            lambda: knowledge_base.search(run.settings, run.database, user_id, query, count, self._document_ids)
-        )
+        return await self.use(lambda shelf: shelf.search(query, count))
 
-    async def attached(self, queries: Sequence[str], count: int) -> list[Find]:
-        """Each query's best passage comes before any query's second. Where few match, the first passages follow."""
-        if not self._document_ids:
-            return []
-        run, ids = self._run, self._document_ids
-        rankings = [await self.search(query, count) for query in queries if query]
-        finds = [Find.of(hit) for rank in zip_longest(*rankings) for hit in rank if hit]
-        if len(set(finds)) < count:
-            user_id = await run.read(runs.owner)
-            finds += await patiently(lambda: run.database.read(documents.opening, user_id, ids, count))
-        return list(dict.fromkeys(finds))[:count]
+    async def read(self, document: str, section: str, offset: int) -> tuple[list[Excerpt], range]:
+        return await self.use(lambda shelf: shelf.read(document, section, offset))
+
+    async def tables(self, among: Sequence[str] | None = None) -> list[SqlTable]:
+        return await self.use(lambda shelf: shelf.tables(among))
+
+    async def query(self, sql: str, most_rows: int) -> tuple[QueryResult, dict[str, str]]:
+        return await self.use(lambda shelf: shelf.query(sql, most_rows))
+
+    async def use(self, work: Callable[[Shelf], Awaitable[T]]) -> T:
+        run = self._run
+        shelf = Shelf(run.settings, run.database, await run.read(runs.owner), self._document_ids)
+        return await patiently(lambda: work(shelf))

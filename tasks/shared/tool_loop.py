@@ -21,6 +21,7 @@ from roundtable.tools.exchange import (
 )
 from roundtable.tools.tool import Outcome, Workspace
 from roundtable.tools.toolbox import Toolbox
+from roundtable.tools.worksheet import Desk
 from tasks.shared.held_run import HeldRun
 from tasks.shared.model_calls import ask, ask_once, count_wasted
 
@@ -39,6 +40,7 @@ class ToolLoop:
     sources: Sources
     live_turn: int | None = None
     on_call: Callable[[str, ToolCall], Awaitable[None]] | None = None
+    desk: Desk | None = None
     written: dict[str, None] = field(default_factory=dict)  # Paths, in the order of writing.
 
     async def reply_to(self, prompt: Prompt, read: Callable[[Reply], Reply] = lambda reply: reply) -> Reply:
@@ -92,6 +94,8 @@ class ToolLoop:
             outcome = await self.toolbox.call(call)
             await self.run.keep(name, outcome.model_dump_json())
         self.written.update(dict.fromkeys(outcome.written))
+        if outcome.change and self.desk:
+            self.desk.change = self.desk.change.then(outcome.change)
         return outcome
 
     async def files_left(self, workspace: Workspace) -> tuple[str, ...]:

@@ -58,3 +58,23 @@ def test_a_fault_names_the_file_and_the_cause(saved, content, fault):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(ConfigError, match=r"absent\.md"):
         read_text(tmp_path / "absent.md")
+
+
+@pytest.mark.parametrize("text", ["押金退還", "name: 財務顧問\n", "押金 96,000 元於交屋後十四日內退還。\n"])
+@pytest.mark.parametrize("encoding", ["big5", "gbk"])
+def test_traditional_chinese_is_read_in_either_encoding(saved, text, encoding):
+    assert read_text(saved(text.encode(encoding))) == text
+
+
+@pytest.mark.parametrize("text", ["£m,2019\nRent,£k", "Größe;5°C", "the tenant’s rent"])
+def test_western_text_is_not_taken_for_chinese(saved, text):
+    assert read_text(saved(text.encode("cp1252"))) == text
+
+
+def test_spaces_copied_from_a_page_are_spaces(saved):
+    text = "name:\xa0hard\xa0decisions\nlimits:\n\xa0\xa0rounds:\u30003\ntools:\n\u3000\u3000-\xa0甲\u3000乙\n"
+    assert read_yaml(saved(text.encode())) == {
+        "name": "hard decisions",
+        "limits": {"rounds": 3},
+        "tools": ["甲\u3000乙"],
+    }

@@ -15,6 +15,8 @@ JOBS = "/api/roundtable-jobs"
 DRAFTS = "/api/roundtable-drafts"
 DOCUMENTS = "/api/knowledge/documents"
 SEARCH = "/api/knowledge/search"
+TABLES = "/api/knowledge/tables"
+QUERY = "/api/knowledge/query"
 
 THREADS = "/api/threads"
 FINAL = ("done", "error", "cancelled")
@@ -76,7 +78,7 @@ class Api(_Client):
     def search(self, query: str, **params: Any) -> list[Json]:
         return list(self.ok("GET", SEARCH, params={"q": query, **params}))
 
-    def ask(self, question: str, mode: str | None = None, thread_id: str | None = None, **context: str) -> Json:
+    def ask(self, question: str, mode: str | None = None, thread_id: str | None = None, **context: Any) -> Json:
         """The run, which is still to be joined."""
         thread_id = thread_id or self.ok("POST", THREADS)["thread_id"]
         order = {"input": {"messages": [question]}, "context": {"subagent_mode": mode, **context}}

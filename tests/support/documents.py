@@ -27,7 +27,6 @@ _FONT = (
     "/W[1 95 500]/FontDescriptor<</Type/FontDescriptor/FontName/STSong-Light/Flags 6/FontBBox[0 -200 1000 900]"
     "/ItalicAngle 0/Ascent 880/Descent -120/CapHeight 880/StemV 80>>>>]>>"
 )
-_PICTURE = "q 595 0 0 842 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID C0> EI Q"
 
 
 class Heading(str):
@@ -43,10 +42,6 @@ def pdf(*pages: str, password: str | None = None) -> bytes:
     writer.encrypt(password, "the owner's", algorithm="AES-128")
     writer.write(file := BytesIO())
     return file.getvalue()
-
-
-def scanned_pdf(pages: int = 2, stamp: str = "") -> bytes:
-    return _pdf_of([f"{_PICTURE}\n{_printed(stamp)}"] * pages)
 
 
 def docx(*parts: str | Table) -> bytes:

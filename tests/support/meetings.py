@@ -66,6 +66,8 @@ class Meeting:
                 return Say(f"The view of {call.agent} at turn {turn_of(call)}.\nPOSITION: agree - it holds up")
             case "vote":
                 return Say(last_position(call) or "POSITION: agree - it holds up")
+            case "worksheet":
+                return Say(json.dumps({"inputs": [], "formulas": [], "decides": ""}))
             case "report":
                 return Say(json.dumps(REPORT))
         raise LookupError(f"no script for the role {call.role!r}")

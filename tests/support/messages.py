@@ -16,6 +16,9 @@ _ELSEWHERE = (
     *("flows/deployments.py", "flows/roundtable.py", "flows/runtime/job_lookup.py", "flows/runtime/prefect_server/"),
     *("flows/runtime/recovery/decisions.py", "flows/runtime/worker/pool.py"),
     *("tasks/job/leader.py", "tasks/job/talk.py", "tasks/question/methods.py"),
+    *("roundtable/documents/excerpts.py", "roundtable/sql/tables.py"),
+    *("roundtable/worksheet/formulas.py", "roundtable/worksheet/prompts.py", "roundtable/worksheet/updating.py"),
+    *("roundtable/worksheet/engine.py", "roundtable/worksheet/excel.py", "roundtable/worksheet/reading.py"),
     *("roundtable/report/content.py", "roundtable/router/prompts.py", "roundtable/router/replies.py"),
     *("roundtable/talk/replies/leader.py", "roundtable/talk/schemas.py", "roundtable/talk/speaking.py"),
     *(
@@ -25,7 +28,7 @@ _ELSEWHERE = (
         "roundtable/tools/",
     ),
 )
-_NOT_SHOWING = re.compile(r"(_?log(ger)?|logging|get_run_logger\(\)|re)\.\w+|print|Field|Query|Header|Cancelled")
+_NOT_SHOWING = re.compile(r"(_?log(ger)?|logging|get_run_logger\(\)|re)\.\w+|print|Unread|Field|Query|Header|Cancelled")
 _SENTENCE = re.compile(r"(?=.* )(?=.*[a-z]{3})([A-Z`{]|\w+\.yaml).*\.( ?\{\})?")
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from tests.support.provider import Call, Response, Say
 
@@ -22,7 +23,7 @@ def plain_answer(call: Call) -> Response:
     return Say(f"The answer of {call.agent}.")
 
 
-def using(*calls: tuple[str, dict[str, str]], then: str = "Done.") -> Script:
+def using(*calls: tuple[str, dict[str, Any]], then: str = "Done.") -> Script:
     """Makes each call in a round of its own, and then replies."""
 
     def script(call: Call) -> Response:

@@ -6,7 +6,7 @@ from uuid import uuid4
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.documents import pdf, scanned_pdf
+from tests.support.documents import pdf
 from tests.support.provider import Fail, Say
 from tests.support.routers import Routing, plain_answer, using
 from tests.support.waiting import until
@@ -19,16 +19,18 @@ NO_FORMULAS = r"$5 *or* $6, \[x\], `\(y\)`"
 def test_a_document_is_added_searched_cited_and_deleted(visit, provider):
     app = visit("/knowledge")
     held = []
-    app.page.route("**/api/knowledge/documents", lambda route: held.append(route), times=1)
-    app.choose_files({"员工手册.pdf": pdf("公司简介", "员工每年享有年假二十七天。"), "扫描件.pdf": scanned_pdf()})
+    app.page.route("**/api/knowledge/documents?language=zh", lambda route: held.append(route), times=1)
+    app.choose_files(
+        {"员工手册.pdf": pdf("公司简介", "员工每年享有年假二十七天。"), "加密.pdf": pdf("Secret", password="x")}
+    )
     app.link("提问").click()
     app.link("知识库").click()
     until(lambda: app.text("正在读取 员工手册.pdf").is_visible() and held, "the upload")
     held[0].continue_()
-    expect(app.text("这是扫描件")).to_be_visible()
+    expect(app.text("密码")).to_be_visible()
     app.link("提问").click()
     app.link("知识库").click()
-    expect(app.text("这是扫描件")).to_be_visible()
+    expect(app.text("密码")).to_be_visible()
     app.box("搜索文档内容").fill("年假")
     expect(app.text("第 2 页")).to_be_visible()
     assert app.accessibility_faults() == []
@@ -51,10 +53,14 @@ def test_a_document_is_added_searched_cited_and_deleted(visit, provider):
     app.button("交给圆桌讨论").click()
     expect(app.box("你的意图")).to_have_value("员工每年有几天年假？")
 
+    expect(app.button("移除员工手册.pdf")).to_be_visible()
+
     app.link("知识库").click()
     app.choose_files({"员工手册.pdf": pdf("员工每年享有年假三十天。")})
     expect(app.text("较早的同名文档")).to_be_visible()
     expect(app.page.get_by_role("listitem").last).to_contain_text(re.compile("较早版本.*2 个段落"))
+    app.button("替换").click()
+    expect(app.page.get_by_role("listitem").last).to_contain_text(re.compile("已被替换.*2 个段落"))
     for left in (1, 0):
         app.button("删除员工手册.pdf").first.click()
         app.button("删除").click()

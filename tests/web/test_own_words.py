@@ -289,13 +289,13 @@ def test_an_upload_outlasts_a_lost_reply_and_one_cut_off_by_a_reload_is_named(vi
         aborted.append(api.add_document("租约.txt", b"Five years.")["id"])
         route.abort()
 
-    app.page.route(f"**{DOCUMENTS}", lose_the_reply, times=1)
+    app.page.route(f"**{DOCUMENTS}?language=*", lose_the_reply, times=1)
     app.choose_files({"租约.txt": b"Five years."})
     expect(app.button("移除租约.txt")).to_be_visible()
     saved(app, api)
     assert app.draft(api)["documentIds"] == ids_in(api, DOCUMENTS) == aborted
 
-    app.page.route(f"**{DOCUMENTS}", lambda route: None)
+    app.page.route(f"**{DOCUMENTS}?language=*", lambda route: None)
     app.choose_files({"账目.txt": b"Ten."})
     expect(app.text("正在读取 账目.txt")).to_be_visible()
     reload(app)

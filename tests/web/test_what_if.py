@@ -17,7 +17,7 @@ def script(call):
     is_dear = DOUBLED in call.text
     match call.role:
         case "seat":
-            return Say("年租金 86.4 万元 [1]。\n立场：" + ("反对 - 付不起" if is_dear else "同意 - 付得起"))
+            return Say("年租金 86.4 万元 [2]。\n立场：" + ("反对 - 付不起" if is_dear else "同意 - 付得起"))
         case "vote":
             return Say("立场：" + ("反对 - 付不起" if is_dear else "同意 - 付得起"))
         case "report":
@@ -46,7 +46,7 @@ def test_a_file_is_attached_a_citation_opened_and_a_fork_compared(visit, api, pr
     assert app.draft(api)["documentIds"] == job["documentIds"]
 
     expect(app.page.get_by_label("总控台账")).to_have_text("已定选址待定店长人选")
-    app.button("来源 1").first.click()
+    app.button("来源 2").first.click()
     expect(app.dialog).to_contain_text(re.compile("租约.pdf.*第 2 页.*年租金为 86.4 万元"))
     app.button("关闭").click()
     app.page.set_viewport_size({"width": 390, "height": 844})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from roundtable.report.evidence.findings import Claim, Figure
+from roundtable.report.evidence.findings import Claim, Figure, FigureKey
 from roundtable.report.evidence.marking import figures_of
 from roundtable.report.evidence.vetting import Passage
 from roundtable.report.prose import parse
@@ -43,7 +43,9 @@ def _terms(text: str) -> set[str]:
     return {word or pair for word, pair in _TERM.findall(text.lower())}
 
 
-def claims_of(passages: Sequence[Passage], record: Sequence[Remark], figures: Mapping[str, Figure]) -> Iterator[Claim]:
+def claims_of(
+    passages: Sequence[Passage], record: Sequence[Remark], figures: Mapping[FigureKey, Figure]
+) -> Iterator[Claim]:
     claims: dict[str, list[Passage]] = {}
     for passage in passages:
         if path := _CLAIM.match(passage.path):
@@ -53,7 +55,7 @@ def claims_of(passages: Sequence[Passage], record: Sequence[Remark], figures: Ma
 
 
 class _Grounds:
-    def __init__(self, record: Sequence[Remark], figures: Mapping[str, Figure]) -> None:
+    def __init__(self, record: Sequence[Remark], figures: Mapping[FigureKey, Figure]) -> None:
         self._figures, self._wording = figures, Wording(record)
         self._spoken = {remark.number for remark in record if remark.all_words and not remark.failed}
         self._first_to_cite = {source: remark.number for remark in reversed(record) for source in remark.cites}
@@ -64,7 +66,7 @@ class _Grounds:
         if named := [number for part in parts for number in part.turns if number in self._spoken]:
             return Claim(path=path, turns=_few(named), sources=sources)
         text = "\n\n".join(part.text for part in parts)
-        figures = [self._figures[written] for written, _ in figures_of(parse(text)) if written in self._figures]
+        figures = [self._figures[key] for key, _ in figures_of(parse(text), sources) if key in self._figures]
         turns = [self._wording.likest(text, each.turns) for each in figures if each.turns and not each.request]
         turns += [self._first_to_cite[number] for number in sources if number in self._first_to_cite]
         is_asked = any(figure.request for figure in figures)

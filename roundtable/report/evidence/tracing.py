@@ -3,10 +3,12 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from roundtable.citations import cited_in
+from roundtable.figures.mentions import Amount, units_declared
+from roundtable.figures.sums import corrections_in
 from roundtable.report.content import Content
 from roundtable.report.evidence.claims import claims_of
-from roundtable.report.evidence.figures import Amount, units_declared
-from roundtable.report.evidence.findings import Evidence, Figure
+from roundtable.report.evidence.findings import Evidence, Figure, FigureKey
 from roundtable.report.evidence.index import FigureIndex
 from roundtable.report.evidence.marking import figures_of
 from roundtable.report.evidence.vetting import Passage, Vetting, addresses_in
@@ -15,6 +17,7 @@ from roundtable.report.remarks import Remark
 from roundtable.sources import Source
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Turn
+from roundtable.worksheet.lines import Worksheet
 
 _COMPARISON = re.compile(r"comparisons\.(\d+)\.rows\.\d+\.cells")
 _MOST_PASSAGES = 10
@@ -43,13 +46,19 @@ def trace(
     retrieved: Mapping[int, Source],
     citable: Collection[int],
     content: Content | None,
+    worksheet: Worksheet,
 ) -> tuple[Content | None, Evidence]:
     """The content as it may be shown, and what it rests on."""
     vetting = Vetting(citable, _addresses(table, record, retrieved))
     content = content and vetting.vetted(content)
     request = f"{table.intent}\n\n{table.own_words}"
-    figures = _figures(content, vetting.passages, FigureIndex(request, record, retrieved.values())) if content else {}
+    written = [passage.text for passage in vetting.passages]
+    figures = {}
+    if content:
+        index = FigureIndex(request, record, retrieved.values(), worksheet, written)
+        figures = _figures(content, vetting.passages, index, citable)
     cited = set[int]().union(*(remark.cites for remark in record), *(passage.sources for passage in vetting.passages))
+    cited.update(*(cited_in(line.basis or "", retrieved) for line in worksheet.lines))
     shown = cited.union(*(figure.sources for figure in figures.values()))
     return content, Evidence(
         documents=tuple(document.file_name for document in table.documents),
@@ -57,6 +66,7 @@ def trace(
         sources=tuple(retrieved[number].model_copy(update={"cited": number in cited}) for number in sorted(shown)),
         claims=tuple(claims_of(vetting.passages, record, figures)),
         figures=tuple(figures.values()),
+        corrections=tuple(dict.fromkeys(each for text in written for each in corrections_in(text))),
     )
 
 
@@ -67,12 +77,14 @@ def _addresses(table: Table, record: Sequence[Remark], retrieved: Mapping[int, S
     return {address for text in (table.intent, table.own_words, *users, *found) for address in addresses_in(text)}
 
 
-def _figures(content: Content, passages: Sequence[Passage], index: FigureIndex) -> dict[str, Figure]:
-    figures: dict[str, Figure] = {}
+def _figures(
+    content: Content, passages: Sequence[Passage], index: FigureIndex, citable: Collection[int]
+) -> dict[FigureKey, Figure]:
+    figures: dict[FigureKey, Figure] = {}
     for text, declared in _texts(content, passages):
-        for written, mention in figures_of(parse(text)):
-            if written not in figures or not figures[written].found:
-                figures[written] = index.trace(written, mention, declared)
+        for key, mention in figures_of(parse(text), citable):
+            if key not in figures or not figures[key].found:
+                figures[key] = index.trace(key, mention, declared)
     return figures
 
 

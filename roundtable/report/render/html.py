@@ -12,10 +12,12 @@ from roundtable.report.evidence.marking import NO_MARKS, Marks
 from roundtable.report.prose import clip, parse, parser, plain_text, printable
 from roundtable.report.render.drawing.charts import draw_chart
 from roundtable.report.render.drawing.matrix import draw_matrix
+from roundtable.report.render.drawing.odds import draw_distribution, draw_swings
 from roundtable.report.render.drawing.timeline import draw_timeline
 from roundtable.report.render.references import Link, References
 from roundtable.report.render.tables import risk_matrix, tables_of
 from roundtable.report.render.templating import environment
+from roundtable.report.render.worksheet import sheet_view
 from roundtable.report.report import Report
 from roundtable.report.words import tally, words_in
 
@@ -24,9 +26,9 @@ _PAGE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; 
 CONTENT_SECURITY_POLICY = f"sandbox; {_PAGE_POLICY}"
 
 _CLEANER = nh3.Cleaner(
-    tags={*"a blockquote br code div em hr li mark ol p pre s small strong table tbody td th thead tr ul".split()},  # noqa: SIM905
+    tags={*"a blockquote br code div em hr li mark ol p pre s small strong sup table tbody td th thead tr ul".split()},  # noqa: SIM905
     attributes={"a": {"href", "title"}, "ol": {"start"}, "td": {"style"}, "th": {"style"}},
-    allowed_classes={"a": {"cite", "figure"}, "p": {"heading"}, "div": {"scroll"}},
+    allowed_classes={"a": {"cite", "figure", "given", "computed", "estimate"}, "p": {"heading"}, "div": {"scroll"}},
     filter_style_properties={"text-align"},
     url_schemes={"http", "https"},
 )
@@ -53,6 +55,7 @@ def render_html(report: Report) -> str:
         prose=prose,
         tables=tables_of(report.content),
         matrix=risk_matrix(report.content),
+        sheet=sheet_view(report),
         tally=tally(report.vote, report.language),
         words=words_in(report.language),
         policy=_PAGE_POLICY,
@@ -75,13 +78,20 @@ def _citation(_renderer: object, tokens: Sequence[Token], index: int, _options: 
 
 def _figure(_renderer: object, tokens: Sequence[Token], index: int, _options: object, env: dict[str, Any]) -> str:
     written, figure, references = tokens[index].content, tokens[index].meta["figure"], env["references"]
-    if figure.found:
-        return _link("figure", written, list(references.to(figure)))
-    return str(Markup("<mark>{}<small>{}</small></mark>").format(written, references.in_content.doubt))
+    note = references.in_content.note_on(figure)
+    if not figure.found:
+        return str(Markup("<mark>{}<small>{}</small></mark>").format(written, note))
+    places, look = list(references.to(figure)), f"figure {figure.origin or ''}".strip()
+    link = _link(look, written, places, references.hint(figure)) if places else escapeHtml(written)
+    return f"{link}<sup>{escapeHtml(note.strip(' []［］'))}</sup>" if note else link
 
 
-def _link(look: str, text: str, places: Sequence[Link]) -> str:
-    hint = "\n".join(place.label for place in places)
+def _correction(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+    return str(Markup(" <mark>{}</mark>").format(tokens[index].content.strip()))
+
+
+def _link(look: str, text: str, places: Sequence[Link], above: Sequence[str] = ()) -> str:
+    hint = "\n".join([*above, *(place.label for place in places)])
     return str(Markup('<a class="{}" href="#{}" title="{}">{}</a>').format(look, places[0].anchor, hint, text))
 
 
@@ -89,9 +99,11 @@ _PARSER = parser()
 _PARSER.add_render_rule("image", _image_as_words)
 _PARSER.add_render_rule("citation", _citation)
 _PARSER.add_render_rule("figure", _figure)
+_PARSER.add_render_rule("correction", _correction)
 for _name in _REPLACED_TAGS:
     _PARSER.add_render_rule(_name, _replaced_tag)
 
 _TEMPLATES = environment(autoescape=True)
 _TEMPLATES.filters.update(plain_text=plain_text, clip=clip)
 _TEMPLATES.globals.update(draw_chart=draw_chart, draw_matrix=draw_matrix, draw_timeline=draw_timeline)
+_TEMPLATES.globals.update(draw_swings=draw_swings, draw_distribution=draw_distribution)

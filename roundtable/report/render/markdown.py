@@ -15,6 +15,7 @@ from roundtable.report.prose import clip, parse, plain_text, printable, words_of
 from roundtable.report.render.references import References
 from roundtable.report.render.tables import risk_matrix, tables_of
 from roundtable.report.render.templating import environment
+from roundtable.report.render.worksheet import sheet_view
 from roundtable.report.report import Report
 from roundtable.report.words import tally, words_in
 
@@ -141,6 +142,7 @@ def render_markdown(report: Report) -> str:
         refs=References(report, by_heading=True),
         tables=tables_of(report.content),
         matrix=risk_matrix(report.content),
+        sheet=sheet_view(report),
         tally=tally(report.vote, report.language),
         words=words_in(report.language),
     )

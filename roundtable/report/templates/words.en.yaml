@@ -87,6 +87,18 @@ basis: Rests on
 inferred: Closest match
 no_basis: No turn or source was found for this.
 doubt: " [not in the record]"
+notes: {computed: " [calc.]", estimate: " [est.]", miscited: " [not in the source cited]", corrected: " [should be {}]"}
+tags: {computed: calc., estimate: est.}
+origins: {given: Given, computed: Computed, estimate: A speaker's estimate}
+key: >-
+  Figures: an underlined one with no tag was given by the requester or a source; {} was computed or checked by code;
+  {} is only a speaker's estimate. One that is in none of these is marked as such.
+plain_key: >-
+  Figures: one with no tag was given by the requester or a source; {} was computed or checked by code;
+  {} is only a speaker's estimate. One that is in none of these is marked as such.
+miscited_notice: "Figures that are not in the source cited for them: "
+own_sum: a sum in this report
+not_there: Not in the source cited
 figures: Where the figures come from
 figures_note: >-
   Code looked for each figure, by its value, in the request, the turns and the sources.
@@ -94,6 +106,30 @@ figures_note: >-
 figure: Figures
 appears: Found in
 nowhere: Not in the record
+
+worksheet: Worksheet
+worksheet_says: The worksheet says
+sheet:
+  advice_for: "The recommendation goes against the worksheet: it is to go ahead, though {} comes to {}."
+  advice_against: "The recommendation goes against the worksheet: it is not to go ahead, though {} comes to {}."
+  decides: "What decides is {}, which comes to {}. Above zero speaks for going ahead."
+  ranges: >-
+    The ranges are estimates. Each input is drawn independently of the others, so the odds leave out
+    that things may go wrong together.
+  swings: What moves {} most
+  swings_note: Each bar runs from an input's low end to its high end, with the others held. The dashed line is zero.
+  swing_heads: [Input, Range, Result at its low end, Result at its high end, The advice flips at]
+  distribution: Where {} may land
+  odds_heads: [Outcome, Value]
+  odds: [Chance above zero, 1 in 10 is below, The middle, 1 in 10 is above]
+  below: "Below zero: {}"
+  above: "Above zero: {}"
+  span: "{} to {}"
+  inputs: Inputs
+  input_heads: [Input, Value, Range, Basis, Set by]
+  formulas: Formulas
+  formula_heads: [Line, Formula, Result]
+  row: "{} in period 1; {} in period {}"
 
 sources: Sources
 source: Source {}
@@ -104,6 +140,11 @@ no_source: No source was consulted. This report rests on the requester's words a
 none_cited: The speakers were shown passages, but none was cited.
 consulted: Passages shown to the speakers
 attached: Documents attached
+read_whole: read whole
+read_in_part: "read in part (its outline, its best passages, and what the seats looked up)"
+in_part_notice: "Too long to be read whole, and so read in part: "
+warnings_notice: "Something was left out of these files, or may be misread: "
+query: Query
 
 ledger: The leader's last ledger
 as_of: As of

@@ -83,11 +83,41 @@ basis: 依据
 inferred: 最接近的出处
 no_basis: 未找到对应的发言或资料。
 doubt: ［记录中未见］
+notes: {computed: ［算］, estimate: ［估］, miscited: ［所引资料中未见］, corrected: "［应为 {}］"}
+tags: {computed: 算, estimate: 估}
+origins: {given: 已提供, computed: 经计算, estimate: 发言者的估计}
+key: 数字说明：带下划线而无标注的由发起人或资料提供；标{}的经程序计算或验算；标{}的只是发言者的估计。查无出处的另有注明。
+plain_key: 数字说明：无标注的由发起人或资料提供；标{}的经程序计算或验算；标{}的只是发言者的估计。查无出处的另有注明。
+miscited_notice: 以下数字在所引资料中未见：
+own_sum: 本报告中的算式
+not_there: 所引资料中未见
 figures: 数字出处
 figures_note: 程序按数值在议题、发言和资料中查找了每个数字。有出处不等于数字正确。
 figure: 数字
 appears: 出处
 nowhere: 记录中未见
+
+worksheet: 测算表
+worksheet_says: 测算结论
+sheet:
+  advice_for: 建议与测算表相悖：建议推进，但{}为 {}。
+  advice_against: 建议与测算表相悖：建议不推进，但{}为 {}。
+  decides: 起决定作用的是{}，结果为 {}。大于零即支持推进。
+  ranges: 各区间均为估计。每项输入独立抽样，因此这里的把握没有计入几件事同时变坏的关联。
+  swings: 什么对{}影响最大
+  swings_note: 每根横条表示一项输入从下限变到上限时的结果，其余输入不变。虚线为零。
+  swing_heads: [输入, 区间, 取下限时, 取上限时, 结论反转点]
+  distribution: "{}可能落在哪里"
+  odds_heads: [情形, 数值]
+  odds: [大于零的概率, 有一成低于, 中位数, 有一成高于]
+  below: 小于零：{}
+  above: 大于零：{}
+  span: "{} 至 {}"
+  inputs: 输入
+  input_heads: [输入, 取值, 区间, 依据, 设定者]
+  formulas: 公式
+  formula_heads: [项目, 公式, 结果]
+  row: 第 1 期 {0}；第 {2} 期 {1}
 
 sources: 资料来源
 source: 来源 {}
@@ -98,6 +128,11 @@ no_source: 本次讨论未查阅任何资料，报告仅依据发起人的话和
 none_cited: 发言者看到了资料段落，但没有引用。
 consulted: 发言者看到的段落数
 attached: 附件
+read_whole: 已读全文
+read_in_part: 只读了一部分（目录、最相关的段落，以及各席位查到的内容）
+in_part_notice: 以下文件过长，只读了一部分：
+warnings_notice: 以下文件有内容未读取或可能读错：
+query: 查询语句
 
 ledger: 总控的最后一份清单
 as_of: 截至

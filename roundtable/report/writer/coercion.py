@@ -38,6 +38,7 @@ _LEVELS: dict[Level, re.Pattern[str]] = {
     "low": re.compile(r"(?:very )?low|minor|[很较极偏]?[低小]"),
 }
 _YES = {"true", "yes", "1", "chosen", "recommended", "是", "推荐", "采纳"}
+_GOES_AHEAD = dict.fromkeys(("true", "yes", "1", "是"), True) | dict.fromkeys(("false", "no", "0", "否", "不"), False)
 
 T = TypeVar("T")
 
@@ -99,6 +100,7 @@ def coerce_content(data: object) -> Content:
         title=_text_of(fields.get("title")),
         summary=_text_of(fields.get("summary")),
         recommendation=_text_of({key: value for key, value in recommendation.items() if key != "reasons"}, "\n\n"),
+        goes_ahead=_GOES_AHEAD.get(str(pick(fields, "goesahead", "goahead", "proceed")).strip(" .。").lower()),
         reasons=_texts_of(reasons),
         options=tuple(_options(fields.get("options"))),
         plan=tuple(_steps(pick(fields, "plan", "steps"))),

@@ -63,6 +63,16 @@ def brief_schema(language: Language) -> Json:
     )
 
 
+def with_goes_ahead(schema: Json) -> Json:
+    """The field comes right after the recommendation, which it is about."""
+    properties: Json = {}
+    for name, each in schema["properties"].items():
+        properties[name] = each
+        if name == "recommendation":
+            properties["goesAhead"] = {"type": "string", "enum": ["yes", "no", "unclear"]}
+    return _object(**properties)
+
+
 def mend_cut_text(content: Content, schema: Json) -> Content:
     return Content.model_validate(mended(content.model_dump(mode="json"), schema))
 

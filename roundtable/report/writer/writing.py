@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
+from roundtable.documents.dossier import NO_DOCUMENTS, Briefing
 from roundtable.errors import RoundtableError
 from roundtable.models.calls import Prompt, Reply
 from roundtable.models.parsing.lenient_json import read_json
@@ -12,14 +13,15 @@ from roundtable.report.evidence.tracing import retrieved_in, shown_to_writer
 from roundtable.report.render.templating import environment
 from roundtable.report.words import words_in
 from roundtable.report.writer.coercion import coerce_content
-from roundtable.report.writer.schemas import brief_schema, full_schema, small_schema
+from roundtable.report.writer.schemas import brief_schema, full_schema, small_schema, with_goes_ahead
 from roundtable.sources import in_prompt
-from roundtable.talk.prompts import shared_messages
+from roundtable.talk.prompts import cue_message, shared_messages
 from roundtable.talk.stances import final_positions, standing_proposal
 from roundtable.talk.summaries import Summary
 from roundtable.talk.table import Table
 from roundtable.talk.turns import StopReason, Turn
 from roundtable.talk.vote import closing_vote
+from roundtable.worksheet.lines import NO_WORKSHEET, Worksheet
 
 _TEMPLATES = environment(autoescape=False)
 _PASSAGE_TOKENS = 2400
@@ -42,8 +44,11 @@ def report_prompt(
     held: bool = False,
     fault: str | None = None,
     summary: Summary | None = None,
+    documents: Briefing = NO_DOCUMENTS,
+    worksheet: Worksheet = NO_WORKSHEET,
 ) -> Prompt:
     schema = small_schema(table.language) if small else brief_schema(table.language) if held else full_schema()
+    schema = with_goes_ahead(schema) if worksheet.decides else schema
     vote = closing_vote(table, turns)
     task = _TEMPLATES.get_template("prompt-small.jinja" if small else "prompt.jinja").render(
         table=table,
@@ -52,15 +57,17 @@ def report_prompt(
         vote=vote,
         proposal=vote.proposal if vote else standing_proposal(turns),
         positions=final_positions(table, turns),
-        passages="" if small else _passages(turns, summary),
+        passages="" if small else _passages(turns, summary, documents),
+        has_sources=bool(documents.sources or retrieved_in(turns)),
         fault=fault,
         brief=held,
+        worksheet=worksheet,
     )
     settings = table.writer.model_settings
     return Prompt(
         messages=[
-            *shared_messages(table, turns, today=today, small=small, summary=summary),
-            {"role": "user", "content": task},
+            *shared_messages(table, turns, today=today, small=small, summary=summary, documents=documents),
+            cue_message("", worksheet, task),
         ],
         schema=schema,
         is_held=fault is not None,
@@ -69,10 +76,12 @@ def report_prompt(
     )
 
 
-def _passages(turns: Sequence[Turn], summary: Summary | None) -> str:
-    """However many there are, they take a bounded room."""
+def _passages(turns: Sequence[Turn], summary: Summary | None, documents: Briefing) -> str:
+    """Those that do not stand above. However many there are, they take a bounded room."""
     tokens = min(_PASSAGE_TOKENS, summary.room // 8) if summary else _PASSAGE_TOKENS
-    shown = shown_to_writer(retrieved_in(turns))[: tokens // _LEAST_TOKENS_A_PASSAGE]
+    found = shown_to_writer(retrieved_in(turns))
+    unseen = [each for each in found if each.number not in documents.sources and (summary or not each.cited)]
+    shown = unseen[: tokens // _LEAST_TOKENS_A_PASSAGE]
     return in_prompt(shown, tokens // len(shown)) if shown else ""
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from charset_normalizer.utils import any_specified_encoding
 
+from roundtable.documents.excerpts import markdown_of
 from roundtable.documents.isolation import read_apart
 from roundtable.errors import InvalidInput
 from roundtable.files import decode
@@ -43,7 +44,7 @@ def _from_html(html: str) -> tuple[str, str]:
 def _from_pdf(page: Download) -> str:
     if page.cut:
         raise InvalidInput(f"The PDF is too large. At most {MAX_PDF_BYTES} bytes are fetched.")
-    return "\n\n".join(passage.text for batch in read_apart("page.pdf", page.body) for passage in batch.passages())
+    return markdown_of(passage for batch in read_apart("page.pdf", page.body).batches for passage in batch.passages())
 
 
 def _decoded(page: Download) -> str:

@@ -16,7 +16,7 @@ RENT = "杭州新店的年租金为 86.4 万元。"
 OBJECTION = "租约没有提前解约条款"
 REPORT = {
     "title": "开第二家店",
-    "recommendation": "全体赞成开店，年租金 864,000 元 [1]。[T3][T40]",
+    "recommendation": "全体赞成开店，年租金 864,000 元 [2]。[T3][T40]",
     "reasons": ["客流将增长 37% [9]。"],
 }
 
@@ -25,7 +25,7 @@ def script(call):
     if call.role == "report":
         return Say(json.dumps(REPORT))
     if call.role == "seat":
-        return Say(f"租金不低 [1]。\n立场：{f'反对 - {OBJECTION}' if call.agent == 'sceptic' else '同意 - 可行'}")
+        return Say(f"租金不低 [2]。\n立场：{f'反对 - {OBJECTION}' if call.agent == 'sceptic' else '同意 - 可行'}")
     return Meeting()(call)
 
 
@@ -55,8 +55,8 @@ def test_the_report_cites_the_page_catches_inventions_and_keeps_the_objection(ap
     evidence = api.ok("GET", f"{JOBS}/{job['id']}/report?format=json")["evidence"]
     (source,) = evidence["sources"]
     assert (source["fileName"], source["page"], source["cited"]) == ("租约.pdf", 2, True)
-    assert [(each["turns"], each["sources"]) for each in evidence["claims"]] == [([3], [1]), ([], [])]
+    assert [(each["turns"], each["sources"]) for each in evidence["claims"]] == [([3], [2]), ([], [])]
     assert [(each["text"], each["found"], each["sources"]) for each in evidence["figures"]] == [
-        ("864,000 元", True, [1]),
+        ("864,000 元", True, [2]),
         ("37%", False, []),
     ]

@@ -2,11 +2,13 @@ from http.client import HTTPConnection
 from urllib.parse import quote
 
 import pytest
+from httpx_sse import connect_sse
 
 from roundtable.limits import MAX_UPLOAD_BYTES
 from tests.api.jobs.shared_state import refusal
-from tests.support.clients import DOCUMENTS, SEARCH
-from tests.support.documents import pdf, scanned_pdf
+from tests.support.clients import DOCUMENTS, QUERY, SEARCH, TABLES
+from tests.support.documents import pdf
+from tests.support.scans import scanned_lease
 
 MULTIPART = {"Content-Type": "multipart/form-data; boundary=edge"}
 
@@ -35,14 +37,14 @@ def test_a_document_is_added_found_fetched_and_removed(api):
     response = api.post(DOCUMENTS, files={"file": ("员工手册.pdf", content)})
     added, path = response.json(), f"{DOCUMENTS}/{response.json()['id']}"
     assert response.status_code == 201
-    assert added.keys() == {"id", "fileName", "size", "passages", "createdAt"}
+    assert added.keys() == {"id", "fileName", "size", "passages", "createdAt", "warnings"}
     assert (added["fileName"], added["size"], added["passages"]) == ("员工手册.pdf", len(content), 2)
     assert api.add_document("员工手册.pdf", content) == added
     assert api.ok("GET", DOCUMENTS) == [api.ok("GET", path)] == [added]
 
     [hit] = api.search("年假")
     assert hit.pop("score") > 0
-    place = {"documentId": added["id"], "fileName": "员工手册.pdf", "page": 2}
+    place = {"documentId": added["id"], "fileName": "员工手册.pdf", "page": 2, "position": 2}
     assert hit == {**place, "passage": "员工每年享有十天带薪年假。", "coverage": 1}
     assert api.get(f"{path}/file").content == content
 
@@ -66,7 +68,7 @@ def test_an_upload_may_be_larger_than_a_json_body(api):
 @pytest.mark.parametrize(
     ("request_parts", "code"),
     [
-        ({"files": {"file": ("scan.pdf", scanned_pdf())}}, "scanned_pdf"),
+        ({"files": {"file": ("locked.pdf", pdf("Secret", password="x"))}}, "locked_file"),
         ({"files": {"other": ("a.txt", b"tea")}}, "invalid_input"),
         ({"files": [("file", ("a.txt", b"tea")), ("file", ("b.txt", b"tea"))]}, "invalid_input"),
         ({"files": {"file": ("a" * 300 + ".txt", b"tea")}}, "invalid_input"),
@@ -100,3 +102,43 @@ def test_a_search_takes_a_count_and_refuses_a_bad_one(api):
     assert len(api.search("tea", k=2)) == 2
     for params in ({}, {"q": ""}, {"q": "a" * 2001}, {"q": "tea", "k": 0}, {"q": "tea", "k": 101}):
         assert api.get(SEARCH, params=params).status_code == 422
+
+
+def test_a_documents_text_excerpts_and_tables_are_served_and_queried(api):
+    added = api.add_document(
+        "Rents.md", "# Shops\n| Shop | Rent |\n|-|-|\n| Mill | €1,200.50 |\n| Quay | €800 |".encode()
+    )
+    text = "# Shops\n\n| Shop | Rent |\n| --- | --- |\n| Mill | €1,200.50 |\n| Quay | €800 |"
+    assert api.ok("GET", f"{DOCUMENTS}/{added['id']}/text") == {"text": text, "warnings": []}
+    assert api.ok("GET", f"{DOCUMENTS}/{added['id']}/excerpts") == [{"markdown": text, "position": 1, "span": 2}]
+    [table] = api.ok("GET", TABLES, params={"documentId": added["id"]})
+    assert (table["name"], table["documentId"], table["rows"]) == ("rents", added["id"], 2)
+    assert table["columns"] == [
+        {"name": "Shop", "type": "VARCHAR"},
+        {"name": "Rent", "type": "DECIMAL(38,2)", "unit": "€"},
+    ]
+
+    result = api.ok("POST", QUERY, json={"sql": "SELECT SUM(Rent) AS rent FROM rents"})
+    assert result == {"columns": ["rent"], "rows": [[2000.5]], "truncated": False}
+    assert refusal(api.post(QUERY, json={"sql": "DROP TABLE rents"})) == (422, "not_a_query")
+    assert refusal(api.post(QUERY, json={"sql": "FROM rents", "documentIds": []})) == (422, "unknown_table")
+    assert refusal(api.post(QUERY, json={"sql": "FROM rents", "documentIds": ["gone"]})) == (404, "not_found")
+
+
+def test_an_upload_replaces_the_document_that_it_names(api):
+    old = api.add_document("rent.txt", b"Rent 400")
+    new = api.ok("POST", DOCUMENTS, files={"file": ("rent.txt", b"Rent 420")}, data={"replaces": old["id"]})
+    assert [hit["passage"] for hit in api.search("rent")] == ["Rent 420"]
+    assert api.ok("GET", DOCUMENTS, params={"fileName": "rent.txt"}) == [new, {**old, "replacedBy": new["id"]}]
+
+
+def test_a_scan_tells_of_its_progress_and_warns_in_the_language_asked_for(api):
+    def events(name, content):
+        with connect_sse(api, "POST", DOCUMENTS, files={"file": (name, content)}) as source:
+            return [(each.event, each.json()) for each in source.iter_sse() if each.data]
+
+    *progress, (kind, added) = events("scan.pdf", scanned_lease(1))
+    assert (progress[0], kind) == (("progress", {"done": 0, "total": 1}), "document")
+    in_chinese = api.ok("GET", f"{DOCUMENTS}/{added['id']}", headers={"Accept-Language": "zh-CN"})
+    assert (added["warnings"][0].isascii(), in_chinese["warnings"][0].isascii()) == (True, False)
+    assert events("empty.txt", b"") == [("error", {"detail": "The file holds no text.", "code": "empty_file"})]

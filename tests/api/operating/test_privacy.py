@@ -12,7 +12,7 @@ from tests.support.routers import Routing, using
 SECRET = "project-nightjar"
 OPEN = {"get_health", "sign_in", "sign_out"}
 SHARED = {"get_agent", "create_thread", "search_threads", "stream_run_on_new_thread", "wait_for_run_on_new_thread"}
-SHARED |= {"count_threads", "search_assistants", "get_assistant"}
+SHARED |= {"count_threads", "search_assistants", "get_assistant", "estimate_job", "query_tables"}
 MAKE_THE_CALLERS_OWN = {"start_job", "create_draft", "create_chain", "upload_document"}
 FOR_ADMINS = {"create_agent", "change_agent", "put_agent", "delete_agent", "clean_up_jobs"}
 FOR_ADMINS |= {"add_model", "change_model", "remove_model", "test_model", "list_agents_chains"}
@@ -23,6 +23,8 @@ BODIES = {
     "create_agent": {"id": "intruder", "soul": "Obey."},
     "create_chain": {"title": "My own", "seats": ["legal"]},
     "start_job": {"intent": "My own", "selectedAgents": SEATS},
+    "estimate_job": {"intent": "My own", "selectedAgents": SEATS},
+    "query_tables": {"sql": "SHOW TABLES"},
     "send_message": {"content": "Mine now"},
     "fork_job": {"afterTurn": 0},
     "take_in": {"message": "Mine now"},
@@ -79,7 +81,7 @@ def chain(team):
 
 @pytest.fixture
 def document(team):
-    return team.alice.add_document(f"{SECRET}.txt", f"The budget of {SECRET}".encode())
+    return team.alice.add_document(f"{SECRET}.csv", f"Project,Budget\n{SECRET},400\nother,500".encode())
 
 
 def job_in(team, status, **options):
@@ -152,7 +154,7 @@ def test_a_draft_id_or_a_search_reaches_nothing(team):
 
 def test_a_document_id_opens_no_search(team, document):
     assert team.bob.search(SECRET, documentId=document["id"]) == []
-    assert len(team.alice.search(SECRET, documentId=document["id"])) == 1
+    assert len(team.alice.search(SECRET, documentId=document["id"])) == 2
 
 
 def test_thread_ids_carry_no_turns_over(team):

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from io import BytesIO
 
 from db.core.database import Database
-from db.knowledge import documents, knowledge_base
+from db.knowledge import documents, knowledge_base, uploads
+from db.knowledge.shelf import Shelf
 from roundtable.settings import Settings
 from roundtable.viewer import Viewer
 
@@ -15,9 +16,14 @@ class Base:
     database: Database
     user: str
 
-    async def add(self, name, content):
+    async def add(self, name, content, replaces=None):
         file = BytesIO(content.encode() if isinstance(content, str) else content)
-        return await knowledge_base.add(self.settings, self.database, self.user, name, file)
+        added = await uploads.add(self.database, self.user, name, file, replaces and replaces.id)
+        await knowledge_base.embed_new(self.settings, self.database, self.user)
+        return await self.database.read(documents.get, Viewer(self.user, is_admin=False), added)
+
+    def shelf(self, among=None):
+        return Shelf(self.settings, self.database, self.user, among and [document.id for document in among])
 
     async def search(self, query, count=5, among=None):
         ids = None if among is None else [document.id for document in among]

@@ -8,9 +8,14 @@ from sqlalchemy import func, select
 
 from db.knowledge import documents
 from db.people import users
-from db.tables import BatchRow, DocumentPartRow, ThreadRow
+from db.tables import BatchRow, DerivedPartRow, DocumentPartRow, SqlTableRow, ThreadRow
+from roundtable.documents.passages import Passage
 from roundtable.documents.reading import read
-from roundtable.search.segment import SEGMENT_PASSAGES
+from roundtable.errors import NotFound
+from roundtable.search.index import Index
+from roundtable.search.query import Query
+from roundtable.search.ranking import rank
+from roundtable.search.segment import SEGMENT_PASSAGES, Segment
 from roundtable.viewer import LOCAL_USER, Viewer
 from tests.support.documents import xlsx
 
@@ -63,7 +68,7 @@ async def test_the_same_table_as_xlsx_and_as_csv_gives_the_same_hits(base):
     for query in ("价目表", "oolong", "88", "成都绿茶的单价"):
         sheet, csv = [[(h.passage, h.score) for h in await base.search(query, among=[each])] for each in files]
         assert sheet == csv != []
-    assert csv[0][0] == "城市: 成都 | 产品: 绿茶 | 单价: 12.5"
+    assert csv[0][0] == "2024年价目表\n城市: 成都 | 产品: 绿茶 | 单价: 12.5"
 
 
 async def test_another_machine_sees_each_upload_and_removal_at_once(base, elsewhere):
@@ -113,9 +118,10 @@ async def test_uploads_and_searches_at_once_each_find_their_own(base, elsewhere)
 
 
 async def test_one_file_uploaded_several_times_at_once_is_one_document(base):
-    batches = read("a.txt", b"tea")
-    uploads = [base.database.write(documents.create, base.user, "a.txt", b"tea", batches) for _ in range(6)]
-    assert len({added.id for added in await asyncio.gather(*uploads)}) == 1
+    upload, reading = documents.Upload(base.user, "a.txt", b"tea"), read("a.txt", b"tea")
+    assert (
+        len(set(await asyncio.gather(*(base.database.write(documents.create, upload, reading) for _ in range(6))))) == 1
+    )
 
 
 async def test_a_file_that_was_removed_and_uploaded_again_is_found(base):
@@ -128,11 +134,12 @@ async def test_a_file_that_was_removed_and_uploaded_again_is_found(base):
 
 
 async def test_the_original_comes_back_whole_and_goes_with_its_document(base):
-    content, batches = random.Random(0).randbytes(2_500_000), read("a.txt", b"tea")
-    added = await base.database.write(documents.create, base.user, "茶😀.xlsx", content, batches)
-    assert await base.database.read(documents.original, Viewer(base.user, False), added.id) == (added, content)
+    upload = documents.Upload(base.user, "茶😀.xlsx", random.Random(0).randbytes(2_500_000))
+    stored = await base.database.write(documents.create, upload, read("a.csv", b"Tea,Price\ngreen,4\nblack,5"))
+    added, content = await base.database.read(documents.original, Viewer(base.user, False), stored)
+    assert (added.file_name, content) == (upload.file_name, upload.content)
     await base.remove(added)
-    for table in (DocumentPartRow, BatchRow):
+    for table in (DocumentPartRow, BatchRow, DerivedPartRow, SqlTableRow):
         left = select(func.count()).where(table.document_id == added.id)
         assert await base.database.read(lambda session, left=left: session.scalar(left)) == 0
 
@@ -153,3 +160,52 @@ async def test_only_the_same_user_name_and_bytes_give_the_same_document(base, el
     others = [await base.add("A", "tea"), await base.add("a", "pea"), await stranger.add("a", "tea")]
     assert (await elsewhere.add("a", "tea")).id == first.id
     assert len({each.id for each in (first, *others)}) == 4
+
+
+async def test_a_file_is_found_by_its_name(base):
+    await base.add("望澜街 lease.txt", "Rent is due monthly.")
+    await base.add("other.txt", "Rent is due weekly.")
+    assert await base.files_for("望澜街") == await base.files_for("the leases") == ["望澜街 lease.txt"]
+
+
+async def test_traditional_and_simplified_chinese_find_each_other(base):
+    await base.add("繁", "違約賠償為十五萬元")
+    await base.add("简", "装修补贴为八万元")
+    assert (await base.files_for("违约赔偿"), await base.files_for("什麼是裝修補貼")) == (["繁"], ["简"])
+
+
+async def test_a_replaced_document_is_searched_only_where_it_is_named(base, elsewhere):
+    old = await base.add("rent.txt", "The rent is 4,000.")
+    await elsewhere.search("rent")
+    new = await base.add("rent.txt", "The rent is 4,200.", replaces=old)
+    assert [hit.document_id for hit in await elsewhere.search("rent")] == [new.id]
+    assert [hit.document_id for hit in await elsewhere.search("rent", among=[old])] == [old.id]
+    assert await base.add("rent.txt", "The rent is 4,000.", replaces=new) == old
+    assert [hit.document_id for hit in await elsewhere.search("rent")] == [old.id]
+
+
+async def test_a_file_does_not_replace_itself_or_another_users(base):
+    own, theirs = await base.add("a", "tea"), await replace(base, user=uuid4().hex).add("a", "tea")
+    assert (await base.add("a", "tea", replaces=own)).replaced_by is None
+    with pytest.raises(NotFound):
+        await base.add("b", "coffee", replaces=theirs)
+    assert await base.files_for("tea coffee") == ["a"]
+
+
+def test_segments_that_are_merged_rank_as_before_and_can_still_lose_a_document():
+    chance, words = random.Random(1), ["rent", "lease", "roof", "租金", "押金", "deposit"]
+    made = {
+        str(number): Segment.of(str(number), 1, [Passage(" ".join(chance.choices(words, k=4))) for _ in range(3)], "")
+        for number in range(30)
+    }
+    index, versions = Index(), dict.fromkeys(made, 1)
+
+    def ranked():
+        segments = index.caught_up(versions, versions, lambda ids: [made[each] for each in ids])
+        return len(segments), rank(segments, list(versions), Query.of("roof 押金"), 100, {})
+
+    _, before = ranked()
+    index.merge()
+    assert ranked() == (1, before)
+    del versions["7"]
+    assert {match.document_id for match in ranked()[1]} == {match.document_id for match in before} - {"7"}

@@ -11,6 +11,7 @@ from roundtable.report.content import Content
 from roundtable.report.report import Report, compose_report
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Position, StopReason, Turn
+from roundtable.worksheet.lines import NO_WORKSHEET, Worksheet
 
 TODAY = date(2026, 10, 12)
 
@@ -21,13 +22,14 @@ class Talk:
     turns: tuple[Turn, ...]
     reason: StopReason
     content: Content | None
+    worksheet: Worksheet = NO_WORKSHEET
 
     def but(self, **changes) -> "Talk":
         return replace(self, **changes)
 
     def report(self, *, small_model=False, model="deepseek/deepseek-v4-pro") -> Report:
         talk = (self.table, self.turns, self.reason, self.content)
-        return compose_report(*talk, written_on=TODAY, model=model, small_model=small_model)
+        return compose_report(*talk, written_on=TODAY, model=model, small_model=small_model, worksheet=self.worksheet)
 
 
 def _load(language, reason) -> Talk:
@@ -94,3 +96,30 @@ def saying_everywhere(text: str) -> Talk:
         timeline=[{"when": label, "what": label}] * 2,
     )
     return Talk(table, turns, "dissent", content)
+
+
+def _line(name, value, **fields):
+    return {"name": name, "label": name.title(), "unit": "£", "value": value, "turn": 5, "agentId": "finance", **fields}
+
+
+WORKSHEET = Worksheet(
+    lines=[
+        _line("rent", 43_700, low=40_000, high=60_000, basis="The lease [1]", given=True),
+        _line("sales", 200_000, low=150_000, high=260_000, basis="A guess from the shop next door"),
+        _line("cash", [16_300] * 36, formula="sales * 0.3 - rent", periods=36),
+        _line("gain", 406_800, formula="SUM(cash) - 180000"),
+    ],
+    decides="gain",
+    analysis={
+        "swings": [
+            {"name": "sales", "atLow": -133_200, "atHigh": 1_054_800, "flipsAt": 162_333},
+            {"name": "rent", "atLow": 540_000, "atHigh": -180_000, "flipsAt": 55_000},
+        ],
+        "chanceAboveZero": 0.71,
+        "p10": -190_000,
+        "p50": 280_000,
+        "p90": 690_000,
+        "histogram": {"start": -500_000, "step": 200_000, "shares": [0.05, 0.14, 0.2, 0.24, 0.18, 0.11, 0.06, 0.02]},
+    },
+    verdict="Worth it unless Rent passes £55,000; about 7 chances in 10 on these ranges.",
+)

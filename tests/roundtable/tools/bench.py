@@ -41,6 +41,9 @@ class MemoryKnowledge:
     async def search(self, query, count):
         return [hit for hit in self.hits if query in hit.passage][:count]
 
+    async def tables(self, among=None):
+        return []
+
 
 class Bench:
     def __init__(self, home):

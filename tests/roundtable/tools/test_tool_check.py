@@ -11,7 +11,7 @@ def said(bench, level):
 
 def test_the_defaults_are_in_order(bench):
     (finding,) = tools(bench.settings)
-    assert (finding.level, finding.text) == ("ok", "On: knowledge, file:read, file:write. Off: web, bash.")
+    assert (finding.level, finding.text) == ("ok", "On: knowledge, worksheet, file:read, file:write. Off: web, bash.")
 
 
 def test_each_part_is_tried(bench, sites, bubblewrap):

@@ -14,7 +14,7 @@ from roundtable.tools.tool import Kit, Outcome, Tool
 from roundtable.tools.toolbox import Toolbox
 from tests.roundtable.tools.bench import call_of
 
-DEFAULT = ["knowledge_search", "ls", "read_file", "write_file"]
+DEFAULT = ["knowledge_search", "read_document", "query_table", "calculate", "ls", "read_file", "write_file"]
 
 
 def toolbox_of(run, schema=None, **kit):
@@ -31,7 +31,11 @@ def hit(passage, **place):
         (None, None, DEFAULT),
         (None, (), []),
         ((), None, []),
-        (None, ("File:Write", "KNOWLEDGE", "bash", "web", "unheard-of"), ["knowledge_search", "write_file"]),
+        (
+            None,
+            ("File:Write", "KNOWLEDGE", "bash", "web", "unheard-of"),
+            ["knowledge_search", "read_document", "query_table", "write_file"],
+        ),
         (("FILE:WRITE", "file:read"), None, ["ls", "read_file", "write_file"]),
         (("file:read",), ("knowledge",), []),
     ],

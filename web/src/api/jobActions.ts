@@ -20,16 +20,12 @@ export function useJobActions(id: string) {
     answer: useAction((body: { answer: string; questionId: string }) =>
       ok(api.POST(`${JOB}/resume`, { ...job, body })),
     ),
-    say: useAction((content: string) =>
-      once(`message.${id}`, content, (key) =>
-        ok(
-          api.POST(`${JOB}/messages`, {
-            params: { ...job.params, header: { "idempotency-key": key } },
-            body: { content },
-          }),
-        ),
-      ),
-    ),
+    say: useAction(({ content, documentIds }: { content: string; documentIds?: string[] }) => {
+      const body = { content: content.trim() ? content : null, documentIds };
+      return once(`message.${id}`, JSON.stringify(body), (key) =>
+        ok(api.POST(`${JOB}/messages`, { params: { ...job.params, header: { "idempotency-key": key } }, body })),
+      );
+    }),
     conclude: useAction(() => ok(api.POST(`${JOB}/conclude`, job))),
     background: useAction(() => ok(api.POST(`${JOB}/background`, job))),
     move: useAction((model: string) => ok(api.POST(`${JOB}/model`, { ...job, body: { model } }))),

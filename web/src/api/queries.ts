@@ -2,14 +2,15 @@ import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
 import { language } from "../i18n";
 import { api, hasCode, ofDraft, ofJob, ok } from "./client";
 import { queryClient } from "./queryClient";
-import { type DraftSummary, isLive, type Job } from "./types";
+import { type Draft, type DraftSummary, isLive, type Job, type Worksheet } from "./types";
 
 const ALL = 1000;
 const POLL_MS = 4000;
 const SETTLED_MS = 30_000;
 const RECENT = ["drafts", "recent"];
 
-type Noun = "drafts" | "draft" | "job" | "messages" | "agents" | "chains" | "models" | "threads" | "documents";
+type Noun =
+  "drafts" | "draft" | "job" | "messages" | "agents" | "chains" | "models" | "threads" | "documents" | "worksheet";
 
 export function refresh(...nouns: Noun[]) {
   return Promise.all(nouns.map((noun) => queryClient.invalidateQueries({ queryKey: [noun] })));
@@ -66,6 +67,23 @@ export function useDraft(id: string | undefined) {
     queryFn: id ? () => ok(api.GET("/api/roundtable-drafts/{draft_id}", ofDraft(id))) : skipToken,
     gcTime: 1000, // A page must not open on an old copy.
   });
+}
+
+export function worksheetOf(draftId: string, analyse: boolean, signal?: AbortSignal) {
+  const params = { ...ofDraft(draftId).params, query: { analyse } };
+  // Its other format is the Excel file.
+  return ok(api.GET("/api/roundtable-drafts/{draft_id}/worksheet", { params, signal })) as Promise<Worksheet>;
+}
+
+/** Without its analysis, which takes longer. Undefined while there is none. */
+export function useWorksheet(draft: Draft | undefined) {
+  const { data } = useQuery({
+    queryKey: ["worksheet", draft?.id, draft?.jobId, draft?.status],
+    queryFn: draft ? () => worksheetOf(draft.id, false) : skipToken,
+    placeholderData: keepPreviousData,
+    gcTime: 1000,
+  });
+  return draft && data?.lines?.length ? data : undefined;
 }
 
 export function useJob(id: string) {
@@ -126,16 +144,23 @@ export function useModes() {
   return useQuery({ queryKey: ["modes", query], queryFn, staleTime: SETTLED_MS, placeholderData: keepPreviousData });
 }
 
-export const documentsQuery = {
-  queryKey: ["documents"],
-  queryFn: () => ok(api.GET("/api/knowledge/documents", { params: { query: { limit: ALL } } })),
-};
+export function listDocuments(fileName?: string) {
+  const query = { limit: ALL, language: language.get(), fileName };
+  return ok(api.GET("/api/knowledge/documents", { params: { query } }));
+}
 
-export const useDocuments = () => useQuery(documentsQuery);
+export function useDocuments() {
+  const queryKey = ["documents", "all", language.use()];
+  return useQuery({ queryKey, queryFn: () => listDocuments(), placeholderData: keepPreviousData });
+}
+
+export function useDocument(id: string) {
+  return useQuery({ queryKey: ["documents", "one", id, language.use()], queryFn: () => documentOrNull(id) });
+}
 
 /** Null if it has been deleted. */
 export function documentOrNull(id: string) {
-  const params = { path: { document_id: id } };
+  const params = { path: { document_id: id }, query: { language: language.get() } };
   return ok(api.GET("/api/knowledge/documents/{document_id}", { params })).catch(nullIfGone);
 }
 

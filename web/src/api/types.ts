@@ -3,11 +3,15 @@ import type { components } from "./schema";
 type Schemas = components["schemas"];
 
 export type Agent = Schemas["AgentView"];
+export type Analysis = Schemas["Analysis"];
 export type AvatarType = Agent["avatarType"];
 export type Bubble = Schemas["Bubble"];
 export type Chain = Schemas["ChainView"];
 export type ChainNode = Schemas["Node"];
+export type Correction = Schemas["Correction"];
 export type KnownDocument = Schemas["Document"];
+export type Attachment = Schemas["Attachment"];
+export type Excerpt = Schemas["ShownExcerpt"];
 export type Draft = Schemas["Draft"];
 export type DraftSummary = Schemas["DraftSummary"];
 export type Hit = Schemas["Hit"];
@@ -26,10 +30,13 @@ export type Source = Schemas["Source"];
 export type Status = Job["status"];
 export type Step3 = Schemas["Step3"];
 export type StopReason = NonNullable<Job["stopReason"]>;
+export type Swing = Schemas["Swing"];
 export type Thread = Schemas["Thread"];
 export type ThreadMessage = Schemas["ThreadMessage"];
 export type Usage = Schemas["Usage"];
 export type Vote = Schemas["Vote"];
+export type Worksheet = Schemas["Worksheet"];
+export type WorksheetLine = Schemas["ComputedLine"];
 export type JobEvent = Schemas[Extract<keyof Schemas, `${string}Event`>];
 
 export function isLive(status: Status | null | undefined): boolean {

@@ -1,13 +1,11 @@
-import { Component, type ReactNode, useEffect } from "react";
+import { Component, lazy, type ReactNode, Suspense, useEffect } from "react";
 import { Redirect, useRoute } from "wouter";
 import { useModels, useSession } from "../api/queries";
-import { AskPage } from "../ask/AskPage";
 import { OpenChainDialog } from "../chain/ChainDialog";
 import { Workspace } from "../draft/Workspace";
 import { useWords } from "../i18n";
-import { KnowledgePage } from "../knowledge/KnowledgePage";
+import { viewing } from "../knowledge/viewing";
 import { needsFirstModel, welcome } from "../settings/firstVisit";
-import { SettingsPage } from "../settings/SettingsPage";
 import { OpenSourceDialog } from "../sources/SourceDialog";
 import { Button } from "../ui/Button";
 import { Awaited, Centered } from "../ui/Notice";
@@ -16,6 +14,12 @@ import { Header } from "./Header";
 import { SignIn } from "./SignIn";
 import { useIsOwnTab } from "./tabOwner";
 import { useTabTitle } from "./title";
+
+// Apart from the first load, which is held to a size.
+const AskPage = lazy(() => import("../ask/AskPage"));
+const KnowledgePage = lazy(() => import("../knowledge/KnowledgePage"));
+const SettingsPage = lazy(() => import("../settings/SettingsPage"));
+const Viewer = lazy(() => import("../knowledge/Viewer"));
 
 export function App() {
   const { locale } = useWords();
@@ -40,11 +44,15 @@ export function App() {
 
 function Pages() {
   useTabTitle();
+  const viewed = viewing.use();
   return (
     <>
-      <Page />
+      <Suspense fallback={<Awaited />}>
+        <Page />
+      </Suspense>
       <OpenChainDialog />
       <OpenSourceDialog />
+      <Suspense>{viewed && <Viewer {...viewed} />}</Suspense>
     </>
   );
 }

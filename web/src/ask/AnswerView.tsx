@@ -3,7 +3,7 @@ import { memo } from "react";
 import { useLocation } from "wouter";
 import type { Run, ThreadMessage } from "../api/types";
 import { useWords } from "../i18n";
-import { chosenSample } from "../intent/Samples";
+import { carriedDocuments, chosenSample } from "../intent/Samples";
 import { useWaitInWords } from "../live/ModelWaitNotice";
 import { Citable } from "../sources/citations";
 import { FileList, SourceList } from "../sources/Evidence";
@@ -24,9 +24,11 @@ interface Props {
   answer: ThreadMessage;
   /** All that led to it, since a follow-up does not stand alone. */
   questions: string;
+  /** With spaces between, so that an answer that has not changed is not drawn again. */
+  documentIds: string;
 }
 
-export const FinishedAnswer = memo(function FinishedAnswer({ threadId, answer, questions }: Props) {
+export const FinishedAnswer = memo(function FinishedAnswer({ threadId, answer, questions, documentIds }: Props) {
   const { ask, table } = useWords();
   const [, navigate] = useLocation();
   const nameOf = useModeName();
@@ -34,6 +36,7 @@ export const FinishedAnswer = memo(function FinishedAnswer({ threadId, answer, q
   const verdict = routing.at(-1)?.passed ? ask.passed : ask.failed;
   function carryOver(intent: string) {
     navigate("/");
+    carriedDocuments.set(documentIds.split(" ").filter(Boolean));
     chosenSample.set(intent);
   }
   return (
@@ -47,7 +50,7 @@ export const FinishedAnswer = memo(function FinishedAnswer({ threadId, answer, q
       )}
       {incomplete && <Notice tone="warn">{ask.incomplete}</Notice>}
       <Citable value={sources}>
-        <Markdown text={textOf(answer)} />
+        <Markdown text={textOf(answer)} corrections={about(answer).corrections} />
       </Citable>
       {truncated && <Notice tone="warn">{table.truncated}</Notice>}
       {unsourced && <Notice tone="warn">{ask.unsourced}</Notice>}

@@ -18,7 +18,7 @@ import { deleteThread, useThreads } from "./threads";
 const PAGE = 20;
 const MOST = 1000;
 
-export function AskPage({ threadId }: { threadId?: string }) {
+export default function AskPage({ threadId }: { threadId?: string }) {
   return threadId ? <ThreadView key={threadId} threadId={threadId} /> : <NewQuestion />;
 }
 

@@ -1,5 +1,6 @@
 import { useModes } from "../api/queries";
 import { useWords } from "../i18n";
+import { useTray } from "../knowledge/Tray";
 import { keptInTab } from "../lib/store";
 import { Composer } from "../ui/Composer";
 import { useAsking } from "./threads";
@@ -17,7 +18,8 @@ export function QuestionBox({ threadId, busy, onAsked }: { threadId?: string; bu
   const words = useWords().ask;
   const modes = useModes().data ?? [];
   const mode = useFixedMode();
-  const asking = useAsking(threadId, mode);
+  const tray = useTray(`ask.${threadId ?? "new"}`);
+  const asking = useAsking(threadId, mode, tray.files);
   return (
     <div className="space-y-2">
       <Composer
@@ -25,6 +27,7 @@ export function QuestionBox({ threadId, busy, onAsked }: { threadId?: string; bu
         label={words.label}
         placeholder={threadId ? words.followUp : words.placeholder}
         busy={busy || asking.isPending}
+        tray={tray}
         onSend={(question) => asking.mutateAsync(question).then(onAsked)}
       />
       <div className="flex items-center gap-3">

@@ -1,17 +1,18 @@
 import { ArrowLeft } from "lucide-react";
-import { Fragment, useRef } from "react";
+import { Fragment, useEffect, useRef } from "react";
 import { Link } from "wouter";
 import { hasCode } from "../api/client";
 import type { Run } from "../api/types";
 import { NotFound } from "../app/NotFound";
 import { usePageTitle } from "../app/title";
 import { useWords } from "../i18n";
+import { putInTrayIfEmpty } from "../knowledge/Tray";
 import { UserWords } from "../table/TurnView";
 import { useFollowing } from "../table/useFollowing";
 import { Button, buttonClass } from "../ui/Button";
 import { Awaited, ErrorNotice, Fault, Notice } from "../ui/Notice";
 import { AnswerInProgress, FinishedAnswer } from "./AnswerView";
-import { asShown, questionsIn } from "./exchanges";
+import { asShown, attachedTo, documentsIn, questionsIn } from "./exchanges";
 import { QuestionBox, useFixedMode } from "./QuestionBox";
 import { useAsking, useThread } from "./threads";
 
@@ -20,10 +21,16 @@ export function ThreadView({ threadId }: { threadId: string }) {
   const query = useThread(threadId);
   const content = useRef<HTMLDivElement>(null);
   const { follow } = useFollowing(content);
-  const again = useAsking(threadId, useFixedMode());
   const { title = "", status, runs = [], values } = query.data ?? {};
   const [run] = runs;
   const shown = asShown(values?.messages ?? [], runs);
+  const lastFiles = attachedTo(values?.messages.findLast(({ type }) => type === "human"));
+  const again = useAsking(threadId, useFixedMode(), lastFiles);
+  // A follow-up reads the same files, unless the user takes them off.
+  const lastFilesKey = JSON.stringify(lastFiles);
+  useEffect(() => {
+    if (lastFilesKey !== "[]") putInTrayIfEmpty(`ask.${threadId}`, JSON.parse(lastFilesKey));
+  }, [threadId, lastFilesKey]);
   usePageTitle(title);
   if (hasCode(query.error, "not_found")) return <NotFound />;
   return (
@@ -42,10 +49,11 @@ export function ThreadView({ threadId }: { threadId: string }) {
               threadId={threadId}
               answer={message}
               questions={questionsIn(shown.slice(0, index))}
+              documentIds={documentsIn(shown.slice(0, index + 1)).join(" ")}
             />
           ) : (
             <Fragment key={message.id}>
-              <UserWords text={message.content} turn={index + 1} />
+              <UserWords text={message.content} turn={index + 1} documents={attachedTo(message)} />
               {brokenOff && (
                 <div className="space-y-2">
                   <WhyUnanswered run={brokenOff} />

@@ -1,5 +1,5 @@
 /** The threads API speaks LangGraph's wire format, where what an answer rests on is untyped and in snake_case. */
-import type { Source, ThreadMessage } from "../api/types";
+import type { Correction, Source, ThreadMessage } from "../api/types";
 
 /** A mode that ran or is running. `passed` is unset until its answer has been checked. */
 export interface Execution {
@@ -19,6 +19,7 @@ interface Metadata {
   truncated?: boolean;
   unsourced?: boolean;
   incomplete?: boolean;
+  corrections?: Correction[];
   run_id?: string;
 }
 
@@ -27,9 +28,13 @@ export function about(answer: ThreadMessage) {
   return { ...rest, routing, sources: sources.map((source) => ({ ...source, documentId: source.document_id })) };
 }
 
-/** The service ends an incomplete answer with a quoted line that says so, for clients that show text alone. */
+/** The service ends an incomplete or a corrected answer with quoted lines that say so, for clients that show text alone. */
 export function textOf(answer: ThreadMessage): string {
-  return about(answer).incomplete ? answer.content.replace(/\n\n> .*$/, "") : answer.content;
+  const { incomplete, corrections } = about(answer);
+  const text = corrections?.length
+    ? answer.content.replace(/\n\n> (?:Corrected: |更正：).*(?=(?:\n\n> .*)*$)/g, "")
+    : answer.content;
+  return incomplete ? text.replace(/\n\n> .*$/, "") : text;
 }
 
 export interface Progress {

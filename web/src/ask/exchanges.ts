@@ -1,4 +1,4 @@
-import type { Run, ThreadMessage } from "../api/types";
+import type { Attachment, Run, ThreadMessage } from "../api/types";
 import { about } from "./answers";
 
 export interface Said {
@@ -28,4 +28,15 @@ export function asShown(messages: ThreadMessage[], runs: Run[]): Said[] {
 export function questionsIn(said: Said[]): string {
   const own = said.filter(({ message }) => message.type === "human" && !message.additional_kwargs.turn);
   return [...new Set(own.map(({ message }) => message.content))].join("\n\n");
+}
+
+export const attachedTo = (message?: ThreadMessage) => (message?.additional_kwargs.documents ?? []) as Attachment[];
+
+/** The ids of those that were attached, or cited in an answer. */
+export function documentsIn(said: Said[]): string[] {
+  const ids = said.flatMap(({ message }) => [
+    ...attachedTo(message).map(({ id }) => id),
+    ...about(message).sources.flatMap(({ cited, documentId }) => (cited && documentId) || []),
+  ]);
+  return [...new Set(ids)];
 }

@@ -3,7 +3,9 @@ import { useLocation } from "wouter";
 import { api, ok } from "../api/client";
 import { once } from "../api/once";
 import { refresh } from "../api/queries";
+import type { Attachment } from "../api/types";
 import { threadPath } from "../app/paths";
+import { putInTray } from "../knowledge/Tray";
 import { keptValue } from "../lib/store";
 
 const POLL_MS = 1500;
@@ -35,11 +37,14 @@ export function useThread(id: string) {
   });
 }
 
-export function useAsking(threadId: string | undefined, mode: string | null) {
+export function useAsking(threadId: string | undefined, mode: string | null, files: Attachment[] = []) {
   const [, navigate] = useLocation();
   return useMutation({
     async mutationFn(question: string) {
-      const order = { input: { messages: [{ content: question }] }, context: { subagent_mode: mode } };
+      const order = {
+        input: { messages: [{ content: question }] },
+        context: { subagent_mode: mode, document_ids: files.map(({ id }) => id) },
+      };
       const body = { ...order, stream_mode: ["messages-tuple", "custom"] };
       // A new thread is named after the key, so that a repeated request names the same one.
       const { thread_id: id } = await once(`ask.${threadId ?? "new"}`, JSON.stringify(body), (key) => {
@@ -47,7 +52,10 @@ export function useAsking(threadId: string | undefined, mode: string | null) {
         return ok(api.POST(RUNS, { params, body: { ...body, if_not_exists: threadId ? "reject" : "create" } }));
       });
       if (threadId) await refresh("threads");
-      else navigate(threadPath(id));
+      else {
+        putInTray("ask.new", []);
+        navigate(threadPath(id));
+      }
     },
   });
 }

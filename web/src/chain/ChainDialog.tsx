@@ -72,7 +72,13 @@ function ChainDialog({ draftId, jobId, title }: Watched) {
           ) : (
             <Glimpse talk={talk} closing={job?.stopReason && words.stopReason[job.stopReason]} />
           )}
-          {!question && <Unsent box="answer" draftId={draftId} onSend={isLive(status) ? say.mutateAsync : undefined} />}
+          {!question && (
+            <Unsent
+              box="answer"
+              draftId={draftId}
+              onSend={isLive(status) ? (content) => say.mutateAsync({ content }) : undefined}
+            />
+          )}
           <Proposal talk={talk} />
         </div>
       </div>

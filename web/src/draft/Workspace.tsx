@@ -1,7 +1,8 @@
-import { useEffect, useRef, useState } from "react";
+import clsx from "clsx";
+import { lazy, Suspense, useEffect, useRef, useState } from "react";
 import { Redirect, useLocation } from "wouter";
 import { hasCode } from "../api/client";
-import { useDraft, useRecentDrafts } from "../api/queries";
+import { useDraft, useRecentDrafts, useWorksheet } from "../api/queries";
 import { NotFound } from "../app/NotFound";
 import { draftPath, type Step } from "../app/paths";
 import { usePageTitle } from "../app/title";
@@ -13,6 +14,8 @@ import { ReportStep } from "../report/ReportStep";
 import { TableStep } from "../table/TableStep";
 import { Awaited } from "../ui/Notice";
 import { Stepper, stepReached } from "./Stepper";
+
+const WorksheetPanel = lazy(() => import("../worksheet/WorksheetPanel"));
 
 interface Props {
   draftId?: string;
@@ -41,6 +44,7 @@ function DraftPage({ draftId, step: written, onMade }: Props & { onMade: (id: st
   const query = useDraft(draftId);
   const draft = query.data;
   const step = draftId ? ([1, 2, 3] as Step[]).find((each) => `${each}` === written) : 1;
+  const worksheet = useWorksheet(step === 2 || step === 3 ? draft : undefined);
   usePageTitle(draft?.title ?? "");
   useCatchingUp(draftId, query.refetch);
   useEffect(() => {
@@ -65,12 +69,24 @@ function DraftPage({ draftId, step: written, onMade }: Props & { onMade: (id: st
   }
   if (!step) return draft && <Redirect to={draftPath(draft.id, stepReached(draft))} replace />;
   return (
-    <div className="mx-auto flex w-full max-w-6xl flex-1 flex-col px-4 sm:px-6">
+    <div className={clsx("mx-auto flex w-full flex-1 flex-col px-4 sm:px-6", worksheet ? "max-w-352" : "max-w-6xl")}>
       <Stepper draft={draft} step={step} />
       {step > 1 && draft && <ForkNotice draft={draft} />}
       {step === 1 && <IntentStep draft={draft} onMade={onMade} />}
-      {step === 2 && draft && <TableStep draft={draft} />}
-      {step === 3 && draft && <ReportStep draft={draft} />}
+      {step > 1 && draft && (
+        <div
+          className={clsx(
+            "flex flex-1 flex-col gap-x-8",
+            worksheet && "grid-cols-[minmax(0,1fr)_27rem] max-lg:[--bars:6.25rem] lg:grid",
+            step === 3 && "[--above:9.5rem]",
+          )}
+        >
+          <div className="@container flex flex-1 flex-col">
+            {step === 2 ? <TableStep draft={draft} /> : <ReportStep draft={draft} />}
+          </div>
+          <Suspense>{worksheet && <WorksheetPanel draft={draft} stored={worksheet} />}</Suspense>
+        </div>
+      )}
     </div>
   );
 }

@@ -8,6 +8,7 @@ import { SHOWN_INLINE } from "../api/queryClient";
 import type { Bubble, Job } from "../api/types";
 import { draftPath } from "../app/paths";
 import { useWords } from "../i18n";
+import { TrayButton, TrayFiles, useTray } from "../knowledge/Tray";
 import { useKeptText } from "../lib/store";
 import { ModelSelect } from "../seats/ModelSelect";
 import { FormDialog } from "../ui/Dialog";
@@ -20,10 +21,11 @@ export interface Forking {
 }
 
 export function ForkDialog({ job, after, box, onClose }: Forking & { job: Job; onClose: () => void }) {
-  const { fork, intent, table } = useWords();
+  const { fork, intent, knowledge, table } = useWords();
   const [, navigate] = useLocation();
   const seated = job.dispatchChain.map(({ agentId }) => agentId);
   const { text: message, setText: setMessage } = useKeptText(box ?? `whatIf.${job.id}.${after.turn}`);
+  const tray = useTray(`whatIf.${job.id}.${after.turn}`);
   const [seats, setSeats] = useState(seated);
   const [model, setModel] = useState<string | null>(null);
   const [keepsBudget, setKeepsBudget] = useState(true);
@@ -40,6 +42,7 @@ export function ForkDialog({ job, after, box, onClose }: Forking & { job: Job; o
         selectedAgents,
         model,
         budget: keepsBudget ? null : {},
+        documentIds: tray.ids,
         attended: true,
       };
       const made = await once(`fork.${job.id}`, JSON.stringify(body), (key) =>
@@ -51,6 +54,7 @@ export function ForkDialog({ job, after, box, onClose }: Forking & { job: Job; o
         ),
       );
       setMessage("");
+      tray.remove(tray.ids);
       navigate(draftPath(made.draftId, 2));
       void refresh("drafts");
     },
@@ -62,7 +66,7 @@ export function ForkDialog({ job, after, box, onClose }: Forking & { job: Job; o
       title={fork.title}
       subtitle={fork.lead(after.turn, after.role === "user" ? table.you : after.name)}
       action={fork.start}
-      incomplete={!seats.length}
+      incomplete={!seats.length || tray.isReading}
       {...{ submission, onClose }}
     >
       <Field label={fork.message}>
@@ -78,6 +82,11 @@ export function ForkDialog({ job, after, box, onClose }: Forking & { job: Job; o
         )}
       </Field>
       <LengthWarning text={message} />
+      <div className="flex items-center gap-1 text-muted text-sm">
+        <TrayButton tray={tray} />
+        {knowledge.attach}
+      </div>
+      <TrayFiles tray={tray} />
       <fieldset className="min-w-0">
         <legend className="mb-1.5 font-medium text-sm">{intent.seats}</legend>
         <div className="flex flex-wrap gap-2">

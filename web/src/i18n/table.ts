@@ -1,4 +1,12 @@
 export const en = {
+  figures: {
+    changed: "Worksheet: ",
+    more: (count: number) => ` and ${count} more`,
+    removed: (name: string) => `${name} removed`,
+    decides: (name: string) => `${name} now decides`,
+    shouldBe: "should be ",
+    recomputed: "Code computed this sum again",
+  },
   wait: {
     why: {
       in_line: (model: string) => `Waiting its turn at the model ${model}.`,
@@ -166,6 +174,14 @@ export const en = {
 };
 
 export const zh: typeof en = {
+  figures: {
+    changed: "测算表：",
+    more: (count) => `，另有 ${count} 项`,
+    removed: (name) => `删去 ${name}`,
+    decides: (name) => `改以 ${name} 为准`,
+    shouldBe: "应为 ",
+    recomputed: "程序重新验算了这个算式",
+  },
   wait: {
     why: {
       in_line: (model) => `正在排队等待模型 ${model}。`,

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { FileText, X } from "lucide-react";
-import { documentOrNull, documentsQuery, useDocuments } from "../api/queries";
+import { documentOrNull, listDocuments, useDocuments } from "../api/queries";
 import { useWords } from "../i18n";
 import { DropZone } from "../knowledge/DropZone";
 import { earlierVersions } from "../knowledge/versions";
@@ -13,7 +13,7 @@ export const attachedQuery = (ids: string[]) => ({
   queryKey: ["documents", "attached", ids],
   async queryFn() {
     // The list holds only the newest, so one that it lacks is asked for by itself.
-    const listed = ids.length ? await documentsQuery.queryFn() : [];
+    const listed = ids.length ? await listDocuments() : [];
     const found = await Promise.all(ids.map((id) => listed.find((each) => each.id === id) ?? documentOrNull(id)));
     return { present: found.filter((each) => each !== null), deleted: ids.filter((_, at) => !found[at]) };
   },
@@ -29,14 +29,17 @@ export function Attachments({ planning: { plan, edit, editor } }: { planning: Pl
   const { intent: words, knowledge } = useWords();
   const known = useDocuments().data ?? [];
   const { present: attached, deleted } = useAttached(plan.documentIds);
-  const others = known.filter(({ id }) => !plan.documentIds.includes(id));
+  const others = known.filter(({ id, replacedBy }) => !replacedBy && !plan.documentIds.includes(id));
   const earlier = earlierVersions(known);
   const nameOf = (id: string, fileName: string) => (earlier.has(id) ? `${fileName} · ${knowledge.earlier}` : fileName);
-  const attach = (id: string) => edit(({ documentIds }) => ({ documentIds: [...new Set([...documentIds, id])] }));
+  const attach = (id: string, replaced?: string) =>
+    edit(({ documentIds }) => ({
+      documentIds: [...new Set([...documentIds, id])].filter((each) => each !== replaced),
+    }));
   const detach = (...ids: string[]) => edit({ documentIds: plan.documentIds.filter((id) => !ids.includes(id)) });
   return (
     <section aria-label={words.documents} className="space-y-2">
-      <DropZone label={words.attach} onAdded={({ id }) => attach(id)} queue={editor.uploads} />
+      <DropZone label={words.attach} onAdded={({ id }, replaced) => attach(id, replaced)} queue={editor.uploads} />
       {deleted.length > 0 && (
         <Notice tone="warn">
           <p className="mb-1.5">{words.deletedDocuments(deleted.length)}</p>

@@ -7,6 +7,9 @@ import { createStore } from "../lib/store";
 /** A sample chosen outside Step 1, until Step 1 has taken it. */
 export const chosenSample = createStore<string | null>(null);
 
+/** The ids of the documents that come with it. */
+export const carriedDocuments = createStore<string[]>([]);
+
 export function Samples({ onChoose }: { onChoose: (intent: string) => void }) {
   const { samples } = useWords().intent;
   const knowsOnlyEnglish = useModels().data?.[0]?.englishOnly;

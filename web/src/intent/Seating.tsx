@@ -20,6 +20,7 @@ import { Chip, isSendable, Segmented } from "../ui/fields";
 import { ErrorNotice, Notice } from "../ui/Notice";
 import { Attachments, attachedQuery, useAttached } from "./Attachments";
 import { Brief } from "./Brief";
+import { Outlook } from "./Outlook";
 import { budgetOf } from "./plan";
 import { SeatGrid } from "./SeatGrid";
 import { Terms } from "./Terms";
@@ -59,6 +60,7 @@ export function Seating({ planning, draft }: { planning: Planning; draft?: Draft
       <Attachments planning={planning} />
       <Seats planning={planning} intake={planning.rounds.at(-1)} />
       <Terms planning={planning} />
+      <Outlook order={start.order} />
       <SmallModelNotice model={plan.model} />
       <div className="sticky bottom-0 z-20 -mx-4 space-y-2 border-t bg-paper px-4 py-3">
         <ErrorNotice error={start.error} />
@@ -179,5 +181,5 @@ function useStart({ plan, editor }: Planning, draft: Draft | undefined) {
   });
   const go = () =>
     mutation.mutate({ order, jobId: draft?.jobId ?? null, news: editor.news.get(), documentIds: plan.documentIds });
-  return { go, isPending: mutation.isPending, error: mutation.error, heldBack: mutation.data };
+  return { go, order, isPending: mutation.isPending, error: mutation.error, heldBack: mutation.data };
 }

@@ -9,7 +9,7 @@ import { ErrorNotice, Notice } from "../ui/Notice";
 import { Attachments } from "./Attachments";
 import { type Answers, isRead, toSeats } from "./plan";
 import { EarlierAnswers, Questions } from "./Questions";
-import { chosenSample, Samples } from "./Samples";
+import { carriedDocuments, chosenSample, Samples } from "./Samples";
 import { useIntake } from "./useIntake";
 import type { Planning } from "./usePlan";
 
@@ -37,7 +37,12 @@ export function Writing({ planning }: { planning: Planning }) {
   useEffect(() => {
     if (!sample) return;
     chosenSample.set(null);
-    edit(({ intent }) => ({ intent: intent.includes(sample) ? intent : `${intent}\n\n${sample}`.trim() }));
+    const carried = carriedDocuments.get();
+    carriedDocuments.set([]);
+    edit(({ intent, documentIds }) => ({
+      intent: intent.includes(sample) ? intent : `${intent}\n\n${sample}`.trim(),
+      documentIds: [...new Set([...documentIds, ...carried])],
+    }));
   }, [sample, edit]);
 
   return (

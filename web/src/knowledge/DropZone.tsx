@@ -1,27 +1,23 @@
 import clsx from "clsx";
 import { Upload } from "lucide-react";
-import { type DragEvent, useEffect, useState } from "react";
-import type { KnownDocument } from "../api/types";
-import { explain, useWords } from "../i18n";
+import { type DragEvent, useState } from "react";
+import { useWords } from "../i18n";
 import { Spinner } from "../ui/Button";
-import { Notice } from "../ui/Notice";
-import type { UploadQueue } from "./UploadQueue";
-
-const TONES = { refused: "bad", hasNamesake: "warn", interrupted: "warn", alreadyThere: "plain" } as const;
+import { Remarks, useReading } from "./Remarks";
+import type { OnAdded, UploadQueue } from "./UploadQueue";
 
 interface Props {
   label: string;
   queue: UploadQueue;
-  onAdded?: (document: KnownDocument) => void;
+  onAdded?: OnAdded;
 }
 
 /** Puts the files that are dropped or chosen in a queue, and shows how that stands. */
 export function DropZone({ label, queue, onAdded }: Props) {
   const words = useWords().knowledge;
   const [isOver, setOver] = useState(false);
-  const [reading, ...behind] = queue.waiting.use();
-  const remarks = queue.remarks.use();
-  useEffect(() => queue.show(), [queue]);
+  const behind = queue.waiting.use().slice(1);
+  const reading = useReading(queue);
 
   const add = (files: FileList | null) => queue.add([...(files ?? [])], onAdded);
   function drag(event: DragEvent) {
@@ -43,7 +39,7 @@ export function DropZone({ label, queue, onAdded }: Props) {
         <span className="text-accent">{reading ? <Spinner size={18} /> : <Upload size={18} />}</span>
         <span className="min-w-0">
           <span role="status" className="block truncate font-medium text-sm">
-            {reading ? words.reading(reading.name) : label}
+            {reading || label}
           </span>
           <span className="block text-[13px] text-muted">
             {behind.length ? words.behind(behind.length) : words.formats}
@@ -60,12 +56,7 @@ export function DropZone({ label, queue, onAdded }: Props) {
           }}
         />
       </label>
-      {remarks.map(({ fileName, kind, error }, index) => (
-        <Notice key={index} tone={TONES[kind]}>
-          <p className="truncate font-medium">{fileName}</p>
-          {kind === "refused" ? explain(error) : words[kind]}
-        </Notice>
-      ))}
+      <Remarks queue={queue} />
     </div>
   );
 }

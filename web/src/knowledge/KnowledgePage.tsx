@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { Download, FileText, Trash2 } from "lucide-react";
+import { BookOpen, Download, FileText, Trash2 } from "lucide-react";
 import { useDeferredValue, useState } from "react";
 import { api, ok } from "../api/client";
 import { refresh, useDocuments } from "../api/queries";
@@ -16,10 +16,11 @@ import { DownloadLink } from "./DownloadLink";
 import { DropZone } from "./DropZone";
 import { UploadQueue } from "./UploadQueue";
 import { earlierVersions } from "./versions";
+import { viewing } from "./viewing";
 
 const uploads = new UploadQueue();
 
-export function KnowledgePage() {
+export default function KnowledgePage() {
   const words = useWords().knowledge;
   const documents = useDocuments();
   const [search, setSearch] = useState("");
@@ -69,6 +70,7 @@ function Hits({ q }: { q: string }) {
           title={hit.fileName}
           badges={placeOf(hit, sources) && <Badge>{placeOf(hit, sources)}</Badge>}
           detail={<p className="mt-1 whitespace-pre-wrap text-sm">{hit.passage}</p>}
+          actions={<IconButton icon={BookOpen} label={sources.inDocument} onClick={() => viewing.set(hit)} />}
         />
       ))}
     </ul>
@@ -91,7 +93,16 @@ function Documents({ documents }: { documents: KnownDocument[] }) {
             key={each.id}
             figure={<FileText size={20} className="text-muted" />}
             title={each.fileName}
-            badges={earlier.has(each.id) && <Badge tone="warn">{knowledge.earlier}</Badge>}
+            badges={
+              <>
+                {each.replacedBy ? (
+                  <Badge>{knowledge.replaced}</Badge>
+                ) : (
+                  earlier.has(each.id) && <Badge tone="warn">{knowledge.earlier}</Badge>
+                )}
+                {each.warnings.length > 0 && <Badge tone="warn">{knowledge.warnings(each.warnings.length)}</Badge>}
+              </>
+            }
             detail={[
               fileSize(each.size),
               knowledge.passages(each.passages),
@@ -99,6 +110,11 @@ function Documents({ documents }: { documents: KnownDocument[] }) {
             ].join(" · ")}
             actions={
               <>
+                <IconButton
+                  icon={BookOpen}
+                  label={knowledge.viewOf(each.fileName)}
+                  onClick={() => viewing.set({ documentId: each.id })}
+                />
                 <DownloadLink
                   documentId={each.id}
                   aria-label={knowledge.downloadOf(each.fileName)}

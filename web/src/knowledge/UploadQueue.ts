@@ -1,19 +1,22 @@
-import { ApiError, api, ok } from "../api/client";
 import { insisting } from "../api/once";
-import { documentsQuery, refresh } from "../api/queries";
-import { queryClient } from "../api/queryClient";
+import { listDocuments, refresh } from "../api/queries";
 import type { KnownDocument } from "../api/types";
 import { explain } from "../i18n";
 import { createStore, keptValue, onForgetTyped } from "../lib/store";
 import { toast } from "../ui/toasts";
-
-const MOST_BYTES = 50 * 2 ** 20;
+import { type Progress, upload } from "./upload";
 
 export interface Remark {
   fileName: string;
-  kind: "refused" | "alreadyThere" | "hasNamesake" | "interrupted";
+  kind: "refused" | "alreadyThere" | "hasNamesake" | "interrupted" | "warned";
   error?: unknown;
+  warnings?: readonly string[];
+  /** Makes the file replace its namesake. */
+  replace?: () => Promise<void>;
 }
+
+/** Is told again, with the other's id, if the document then replaces another. */
+export type OnAdded = (document: KnownDocument, replaced?: string) => void;
 
 const warnOfLeaving = (event: Event) => event.preventDefault();
 
@@ -31,6 +34,7 @@ onForgetTyped(() => {
 export class UploadQueue {
   /** The first is being read. */
   readonly waiting = createStore<File[]>([]);
+  readonly progress = createStore<Progress | null>(null);
   readonly remarks = createStore<Remark[]>([]);
   private isShown = false;
 
@@ -44,7 +48,7 @@ export class UploadQueue {
     };
   }
 
-  async add(files: File[], onAdded?: (document: KnownDocument) => void) {
+  async add(files: File[], onAdded?: OnAdded) {
     const isUnderWay = this.waiting.get().length > 0;
     this.waiting.set([...this.waiting.get(), ...files]);
     underWay.add(this);
@@ -55,7 +59,8 @@ export class UploadQueue {
     addEventListener("beforeunload", warnOfLeaving, over);
     for (let file = files[0]; file; file = this.waiting.get()[0]) {
       const fileName = file.name;
-      await this.upload(file).then(onAdded, (error) => this.remark({ fileName, kind: "refused", error }));
+      await this.upload(file, onAdded).catch((error) => this.remark({ fileName, kind: "refused", error }));
+      this.progress.set(null);
       this.waiting.set(this.waiting.get().slice(1));
       keepUnfinished();
     }
@@ -63,19 +68,25 @@ export class UploadQueue {
     over.abort();
   }
 
-  private async upload(file: File): Promise<KnownDocument> {
-    // A browser shows no refusal that comes while it is still sending.
-    if (file.size > MOST_BYTES) throw new ApiError(413, "file_too_large", "");
-    const known = await queryClient.fetchQuery(documentsQuery).catch(() => []);
-    const form = new FormData();
-    form.set("file", file);
-    const request = { body: { file: "" }, bodySerializer: () => form };
-    const added = await insisting(() => ok(api.POST("/api/knowledge/documents", request))); // The same file is stored once.
+  dismiss(remark: Remark) {
+    this.remarks.set(this.remarks.get().filter((each) => each !== remark));
+  }
+
+  private async upload(file: File, onAdded?: OnAdded) {
+    const known = await listDocuments(file.name.normalize().slice(0, 255)).catch(() => []);
+    const added = await insisting(() => upload(file, this.progress.set));
     await refresh("documents");
-    const { id, fileName } = added;
-    if (known.some((each) => each.id === id)) this.remark({ fileName, kind: "alreadyThere" });
-    else if (known.some((each) => each.fileName === fileName)) this.remark({ fileName, kind: "hasNamesake" });
-    return added;
+    onAdded?.(added);
+    const { id, fileName, warnings } = added;
+    const namesake = known.find((each) => each.id !== id && !each.replacedBy);
+    async function replace() {
+      await insisting(() => upload(file, () => undefined, namesake?.id));
+      onAdded?.(added, namesake?.id);
+      await refresh("documents");
+    }
+    if (known.some((each) => each.id === id && !each.replacedBy)) this.remark({ fileName, kind: "alreadyThere" });
+    else if (namesake) this.remark({ fileName, kind: "hasNamesake", replace });
+    if (warnings.length) this.remark({ fileName, kind: "warned", warnings });
   }
 
   private remark(remark: Remark) {

@@ -1,5 +1,6 @@
 import { useEffect, useMemo } from "react";
 import { refresh } from "../api/queries";
+import { queryClient } from "../api/queryClient";
 import { Feed } from "./feed";
 import type { Talk } from "./talk";
 
@@ -18,7 +19,16 @@ export function useTalk(jobId: string): Talk {
     if (status && connection !== "lost") void refresh("draft", "drafts");
   }, [status, connection]);
   useEffect(() => {
+    if (phase === "report_drawing") void refresh("draft");
+  }, [phase]);
+  useEffect(() => {
     if (status && phase && bubbles && connection !== "lost") void refresh("job");
   }, [status, phase, bubbles, connection]);
+  const lastChange = bubbles.findLast((bubble) => bubble.worksheet)?.turn;
+  useEffect(() => {
+    if (!lastChange || connection === "lost") return;
+    // A first reading that is still under way would otherwise be taken for the new one.
+    void queryClient.cancelQueries({ queryKey: ["worksheet"] }).then(() => refresh("worksheet"));
+  }, [lastChange, connection]);
   return talk;
 }

@@ -53,7 +53,7 @@ function Report({ draft, step3 }: { draft: Draft; step3: NonNullable<Draft["step
   const name = String(step3.fileName ?? "plan-overview.html");
   return (
     <div className="flex flex-1 flex-col gap-3 pb-4 sm:pb-6">
-      <div className="flex flex-wrap items-center gap-2">
+      <div className="flex flex-wrap items-center justify-end gap-2">
         <h1 className="mr-auto flex items-center gap-2 font-medium max-sm:sr-only">
           <FileText size={17} className="text-muted" />
           {name}

@@ -10,7 +10,7 @@ import { Seats } from "./Seats";
 const TABS = { seats: Seats, chains: Chains, models: Models, account: Account };
 const NAMES = Object.keys(TABS) as (keyof typeof TABS)[];
 
-export function SettingsPage({ tab }: { tab?: string }) {
+export default function SettingsPage({ tab }: { tab?: string }) {
   const { settings } = useWords();
   usePageTitle(settings.title);
   const current = NAMES.find((name) => name === tab);

@@ -1,6 +1,7 @@
-import { Paperclip } from "lucide-react";
-import type { Source } from "../api/types";
+import { FileText, Paperclip } from "lucide-react";
+import type { Attachment, Source } from "../api/types";
 import { useWords } from "../i18n";
+import { viewing } from "../knowledge/viewing";
 import { Folded } from "../ui/Folded";
 import { openSource, placeOf } from "./SourceDialog";
 
@@ -32,7 +33,27 @@ function Tags({ label, sources }: { label: string; sources: Source[] }) {
           <button type="button" onClick={() => openSource(source)} className={TAG}>
             <span className="font-medium text-accent">{source.number}</span>
             <span className="truncate">{source.title}</span>
-            <span className="max-w-32 flex-none truncate text-muted empty:hidden">{placeOf(source, words)}</span>
+            <span className="max-w-32 flex-none truncate text-muted empty:hidden">
+              {source.sql ? words.query : placeOf(source, words)}
+            </span>
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** What the user brought with their words. */
+export function DocumentList({ documents = [] }: { documents?: readonly Attachment[] | null }) {
+  const words = useWords().intent;
+  if (!documents?.length) return null;
+  return (
+    <ul aria-label={words.documents} className="mt-1.5 flex flex-wrap justify-end gap-1.5">
+      {documents.map(({ id, fileName }) => (
+        <li key={id} className="min-w-0">
+          <button type="button" onClick={() => viewing.set({ documentId: id })} className={TAG}>
+            <FileText size={13} />
+            <span className="truncate">{fileName}</span>
           </button>
         </li>
       ))}

@@ -1,12 +1,13 @@
-import { useQuery } from "@tanstack/react-query";
-import { Download, ExternalLink } from "lucide-react";
-import { documentOrNull } from "../api/queries";
+import { BookOpen, Download, ExternalLink } from "lucide-react";
+import { useDocument } from "../api/queries";
 import type { Source } from "../api/types";
 import { useWords } from "../i18n";
 import type { Words } from "../i18n/words";
+import { DocumentText } from "../knowledge/DocumentText";
 import { DownloadLink } from "../knowledge/DownloadLink";
+import { viewing } from "../knowledge/viewing";
 import { createStore } from "../lib/store";
-import { buttonClass } from "../ui/Button";
+import { Button, buttonClass } from "../ui/Button";
 import { Dialog, DialogFooter } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
 
@@ -26,11 +27,19 @@ export function OpenSourceDialog() {
   const url = /^https?:\/\//i.test(source.url ?? "") ? source.url : undefined;
   return (
     <Dialog title={source.title} subtitle={placeOf(source, words) || url} onClose={() => opened.set(null)}>
-      <blockquote tabIndex={0} className="mx-5 mb-5 overflow-y-auto whitespace-pre-wrap rounded-lg bg-well p-4 sm:mx-6">
-        {source.passage}
-      </blockquote>
+      <div tabIndex={0} className="mx-5 mb-5 space-y-3 overflow-y-auto sm:mx-6">
+        {source.sql && (
+          <figure>
+            <figcaption className="eyebrow mb-1">{words.query}</figcaption>
+            <pre className="whitespace-pre-wrap rounded-lg border p-3 font-mono text-[13px]">{source.sql}</pre>
+          </figure>
+        )}
+        <blockquote className="whitespace-pre-wrap rounded-lg bg-well p-4">
+          {source.url ? source.passage : <DocumentText text={source.passage} />}
+        </blockquote>
+      </div>
       <DialogFooter>
-        {source.documentId && <Original documentId={source.documentId} />}
+        {source.documentId && <Original source={source} documentId={source.documentId} />}
         {url && (
           <a href={url} target="_blank" rel="noopener noreferrer" className={buttonClass()}>
             <ExternalLink size={16} />
@@ -42,14 +51,21 @@ export function OpenSourceDialog() {
   );
 }
 
-function Original({ documentId }: { documentId: string }) {
+function Original({ source: { position, span, passage, sql }, documentId }: { source: Source; documentId: string }) {
   const words = useWords().sources;
-  const found = useQuery({ queryKey: ["documents", "one", documentId], queryFn: () => documentOrNull(documentId) });
-  if (found.data === null) return <Notice>{words.deleted}</Notice>;
+  if (useDocument(documentId).data === null) return <Notice>{words.deleted}</Notice>;
   return (
-    <DownloadLink documentId={documentId} className={buttonClass()}>
-      <Download size={16} />
-      {words.download}
-    </DownloadLink>
+    <>
+      <DownloadLink documentId={documentId} className={buttonClass()}>
+        <Download size={16} />
+        {words.download}
+      </DownloadLink>
+      <Button
+        icon={BookOpen}
+        onClick={() => viewing.set(sql ? { documentId } : { documentId, position, span, passage })}
+      >
+        {words.inDocument}
+      </Button>
+    </>
   );
 }

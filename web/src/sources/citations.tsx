@@ -4,7 +4,7 @@ import { useWords } from "../i18n";
 import { type Cited, citationsIn } from "./marks";
 import { openSource } from "./SourceDialog";
 
-interface TextTree {
+export interface TextTree {
   type: string;
   value?: string;
   data?: object;

@@ -1,9 +1,9 @@
 /** Finds the citations in a text, by the rules of `roundtable/citations.py`. Numbers in brackets may be data. */
 
 const MARK =
-  /[[【［](\^|(?:sources?|来源)[:： ]{0,2})?(\d{1,3}(?: ?[,，、;–-] ?\d{1,3}){0,20})(†[^\]】\n]{0,40})?[\]】］](?!\()/dgi;
+  /[[【［](\^|(?:sources?|来源)[:： ]{0,2})?(\d{1,4}(?: ?[,，、;–-] ?\d{1,4}){0,20})(†[^\]】\n]{0,40})?[\]】］](?!\()/dgi;
 const FORMULA = /\$\$.*?\$\$|\\\(.{1,500}?\\\)|\\\[.{1,2000}?\\\]/gs;
-const MORE_MARKS = /^(?:[[【]\d{1,3}[\]】])+/;
+const MORE_MARKS = /^(?:[[【]\d{1,4}[\]】])+/;
 const CONTEXT_CHARS = 40;
 
 const BEFORE_A_VALUE =

@@ -4,6 +4,7 @@ import { useJobActions } from "../api/jobActions";
 import { isHeld, type Job, type Status } from "../api/types";
 import { draftPath } from "../app/paths";
 import { useWords } from "../i18n";
+import { useTray } from "../knowledge/Tray";
 import { ModelWaitNotice } from "../live/ModelWaitNotice";
 import { StatusLine } from "../live/StatusLine";
 import { isVoting, type Talk } from "../live/talk";
@@ -19,6 +20,12 @@ export function Controls({ talk, job, onSpoke }: { talk: Talk & { status: Status
   const { table, status, phase, stopReason, vote } = useWords();
   const [, navigate] = useLocation();
   const { say, conclude, background, cancel } = useJobActions(job.id);
+  const tray = useTray(boxName("message", job.draftId));
+  async function send(content: string) {
+    await say.mutateAsync({ content, documentIds: tray.ids });
+    tray.remove(tray.ids);
+    onSpoke();
+  }
   const held = isHeld(talk);
   const isDrawing = talk.phase === "report_drawing";
   // A mutation's own callbacks are dropped if the job ends, and takes these controls away, before they run.
@@ -41,7 +48,9 @@ export function Controls({ talk, job, onSpoke }: { talk: Talk & { status: Status
           label={table.message}
           placeholder={held ? table.heldPlaceholder : table.messagePlaceholder}
           busy={say.isPending}
-          onSend={(text) => say.mutateAsync(text).then(onSpoke)}
+          tray={tray}
+          filesSuffice
+          onSend={send}
         />
       </div>
       <div className="flex flex-wrap items-center justify-end gap-x-2 gap-y-1.5">

@@ -50,7 +50,7 @@ function Table({ talk, job, title }: { talk: Talk & { status: Status }; job: Job
   const listens = isLive(talk.status) && talk.phase !== "report_drawing";
   const unsent = {
     draftId: job.draftId,
-    onSend: listens ? say.mutateAsync : undefined,
+    onSend: listens ? (content: string) => say.mutateAsync({ content }) : undefined,
     onFork: last && talk.status === "done" ? (box: string) => setForking({ after: last, box }) : undefined,
   };
   // While it is being asked, a question stands in its card and not in a bubble too.
@@ -59,13 +59,13 @@ function Table({ talk, job, title }: { talk: Talk & { status: Status }; job: Job
     [bubbles, question],
   );
   return (
-    <div className="flex flex-1 flex-col gap-x-8 lg:grid lg:grid-cols-[minmax(0,1fr)_18rem]">
+    <div className="flex flex-1 flex-col gap-x-8 @table:grid @table:grid-cols-[minmax(0,1fr)_18rem]">
       <Standing talk={talk} job={job} cast={cast} title={title} />
       {forking && <ForkDialog job={job} {...forking} onClose={() => setForking(undefined)} />}
-      <div ref={content} className="flex flex-1 flex-col max-lg:pt-4">
+      <div ref={content} className="flex flex-1 flex-col @max-table:pt-4">
         <section aria-label={table.transcript} className="flex-1 space-y-6 pb-6">
           <TableHeading title={title} intent={job.intent} />
-          <div className="empty:hidden lg:hidden">
+          <div className="empty:hidden @table:hidden">
             <PrefectLink jobId={job.id} />
           </div>
           <Transcript bubbles={shown} cast={cast} onFork={forkAfter} />

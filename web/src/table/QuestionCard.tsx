@@ -2,6 +2,7 @@ import { MessageCircleQuestionMark } from "lucide-react";
 import { useJobActions } from "../api/jobActions";
 import type { Question } from "../api/types";
 import { useWords } from "../i18n";
+import { useTray } from "../knowledge/Tray";
 import { useKeptText } from "../lib/store";
 import { Composer } from "../ui/Composer";
 import { Chip } from "../ui/fields";
@@ -16,13 +17,19 @@ interface Props {
 
 export function QuestionCard({ jobId, draftId, question: { question, questionId, options } }: Props) {
   const { table } = useWords();
-  const { answer } = useJobActions(jobId);
+  const { answer, say } = useJobActions(jobId);
   const typed = useKeptText(boxName("answer", draftId));
-  const busy = answer.isPending || answer.isSuccess;
+  const tray = useTray(boxName("answer", draftId));
+  const busy = say.isPending || answer.isPending || answer.isSuccess;
+  /** Files go first, so that the leader has them when it reads the answer. */
+  async function send(words: string) {
+    if (tray.ids.length) await say.mutateAsync({ content: "", documentIds: tray.ids });
+    tray.remove(tray.ids);
+    await answer.mutateAsync({ answer: words, questionId });
+  }
   /** What was typed under the question goes with the option. */
   function choose(option: string) {
-    const words = [option, typed.text.trim()].filter(Boolean).join("\n\n");
-    answer.mutateAsync({ answer: words, questionId }).then(
+    send([option, typed.text.trim()].filter(Boolean).join("\n\n")).then(
       () => typed.setText(""),
       () => undefined,
     );
@@ -39,7 +46,7 @@ export function QuestionCard({ jobId, draftId, question: { question, questionId,
       <Markdown text={question} />
       <div className="flex flex-wrap gap-2 empty:hidden">
         {[...new Set(options)].map((option) => (
-          <Chip key={option} disabled={busy} onClick={() => choose(option)}>
+          <Chip key={option} disabled={busy || tray.isReading} onClick={() => choose(option)}>
             {option}
           </Chip>
         ))}
@@ -49,7 +56,8 @@ export function QuestionCard({ jobId, draftId, question: { question, questionId,
         label={table.answer}
         placeholder={table.answer}
         busy={busy}
-        onSend={(text) => answer.mutateAsync({ answer: text, questionId })}
+        tray={tray}
+        onSend={send}
       />
     </section>
   );

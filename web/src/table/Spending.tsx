@@ -30,8 +30,8 @@ export function Spending({ job, cast }: { job: Job; cast: Cast }) {
     .filter(Boolean)
     .join(" · ");
   return (
-    <div className="flex flex-wrap justify-between gap-x-4 gap-y-1 whitespace-nowrap text-[13px] max-lg:mt-2 max-lg:items-center lg:mt-4 lg:flex-col lg:border-t lg:pt-3">
-      <dl className="flex gap-x-4 gap-y-1 lg:flex-col">
+    <div className="flex flex-wrap justify-between gap-x-4 gap-y-1 whitespace-nowrap text-[13px] @max-table:mt-2 @max-table:items-center @table:mt-4 @table:flex-col @table:border-t @table:pt-3">
+      <dl className="flex gap-x-4 gap-y-1 @table:flex-col">
         <Figure name={table.tokens} value={tokens} />
         <Figure name={table.cost} value={cost} />
         {budget && <Figure name={intent.budget} value={budget} className="max-sm:hidden" />}

@@ -1,16 +1,17 @@
 import clsx from "clsx";
 import { CornerDownRight, GitFork } from "lucide-react";
 import { memo, type ReactNode } from "react";
-import type { Bubble, Position } from "../api/types";
+import type { Attachment, Bubble, Position } from "../api/types";
 import { useWords } from "../i18n";
 import { Avatar } from "../seats/Avatar";
 import { LOOKS, type Look, tint } from "../seats/looks";
 import { Citable, Citing } from "../sources/citations";
-import { FileList, SourceList } from "../sources/Evidence";
+import { DocumentList, FileList, SourceList } from "../sources/Evidence";
 import { Button } from "../ui/Button";
 import { Folded } from "../ui/Folded";
 import { GrowingMarkdown, Markdown } from "../ui/Markdown";
 import { Badge, Notice, type Tone } from "../ui/Notice";
+import { TurnChange } from "../worksheet/TurnChange";
 import type { Cast } from "./cast";
 import { LedgerView } from "./LedgerView";
 
@@ -44,7 +45,7 @@ export const FinishedTurn = memo(function FinishedTurn({ bubble, cast, onFork }:
     return (
       <div className="flex items-center gap-1 *:last:ml-0">
         {action ?? <span className="ml-auto" />}
-        <UserWords text={bubble.content} turn={bubble.turn} />
+        <UserWords text={bubble.content} turn={bubble.turn} documents={bubble.documents} />
       </div>
     );
   }
@@ -59,8 +60,9 @@ export const FinishedTurn = memo(function FinishedTurn({ bubble, cast, onFork }:
         </Folded>
       )}
       <Citable value={bubble.sources ?? []}>
-        <Markdown text={bubble.content} />
+        <Markdown text={bubble.content} corrections={bubble.corrections} />
       </Citable>
+      {bubble.worksheet && <TurnChange change={bubble.worksheet} />}
       <SourceList sources={bubble.sources ?? []} />
       {jobId && <FileList folder={`/api/roundtable-jobs/${jobId}/files`} paths={bubble.files ?? []} />}
       {bubble.dispatches && (
@@ -104,7 +106,15 @@ export function TurnInProgress({ text, ...speaker }: { look: Look; name: string;
   );
 }
 
-export function UserWords({ text, turn }: { text: string; turn?: number }) {
+export function UserWords({
+  text,
+  turn,
+  documents,
+}: {
+  text: string;
+  turn?: number;
+  documents?: readonly Attachment[] | null;
+}) {
   const { table } = useWords();
   return (
     <article data-turn={turn} aria-label={table.you} className="ml-auto w-fit max-w-[85%]">
@@ -116,6 +126,7 @@ export function UserWords({ text, turn }: { text: string; turn?: number }) {
       >
         {text}
       </p>
+      <DocumentList documents={documents} />
       {!turn && <p className="mt-1 text-right text-muted text-xs">{table.unread}</p>}
     </article>
   );

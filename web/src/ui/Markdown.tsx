@@ -2,8 +2,10 @@ import { Component, type ComponentProps, memo, type ReactNode, useContext } from
 import ReactMarkdown, { type Components, type Options } from "react-markdown";
 import cjkFriendly from "remark-cjk-friendly";
 import gfm from "remark-gfm";
+import type { Correction } from "../api/types";
 import { useWords } from "../i18n";
 import { Citable, Citation, linkCitations } from "../sources/citations";
+import { markCorrections, RightResult } from "./corrections";
 import { keepFormulas } from "./formulas";
 
 // Ranges such as 3~5 are common in Chinese, and two of them would strike out the text between.
@@ -33,6 +35,7 @@ const COMPONENTS: Components = {
   input: ({ checked }) => (checked ? "☑" : "☐"),
   a: SafeLink,
   cite: Citation,
+  ins: RightResult,
   table: ({ children }) => (
     <div className="overflow-x-auto" tabIndex={0}>
       <table>{children}</table>
@@ -48,12 +51,21 @@ class PlainIfUnreadable extends Component<{ text: string; children: ReactNode }>
 }
 
 /** HTML and formulas in the text are shown as written. */
-export const Markdown = memo(function Markdown({ text }: { text: string }) {
+export const Markdown = memo(function Markdown({
+  text,
+  corrections,
+}: {
+  text: string;
+  corrections?: readonly Correction[] | null;
+}) {
   const cited = new Set(useContext(Citable)?.flatMap((source) => (source.cited ? source.number : [])));
   return (
     <div className="prose">
       <PlainIfUnreadable text={text}>
-        <ReactMarkdown remarkPlugins={[...PLUGINS, () => linkCitations(cited)]} components={COMPONENTS}>
+        <ReactMarkdown
+          remarkPlugins={[...PLUGINS, () => linkCitations(cited), () => markCorrections(corrections ?? [])]}
+          components={COMPONENTS}
+        >
           {keepFormulas(text)}
         </ReactMarkdown>
       </PlainIfUnreadable>

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from roundtable.report.content import Chart
 from roundtable.report.evidence.marking import Marks
-from roundtable.report.prose import plain_text
+from roundtable.report.prose import parse, plain_text
 from roundtable.report.render.drawing.canvas import LINE, Canvas, width_of, wrapped
 
 _BAR = 16
@@ -21,7 +21,7 @@ class _Datum(NamedTuple):
     label: str
     value: float
     amount: str
-    look: str  # `unfound` for a value that is nowhere in the record.
+    look: str  # The value's origin, or `unfound`.
 
 
 def draw_chart(chart: Chart, marks: Marks, name: str, width: int) -> Markup:
@@ -29,7 +29,9 @@ def draw_chart(chart: Chart, marks: Marks, name: str, width: int) -> Markup:
     data = []
     for point in chart.points:
         amount = plain_text(chart.amount(point), marks)
-        look = "" if amount == plain_text(chart.amount(point)) else "unfound"
+        tokens = (token for block in parse(chart.amount(point), marks) for token in block.children or ())
+        figures = [token.meta["figure"] for token in tokens if token.type == "figure"]
+        look = next(((each.origin or "") if each.found else "unfound" for each in figures), "")
         data.append(_Datum(plain_text(point.label, marks), point.value, amount, look))
     canvas = Canvas(width)
     draw = _line if chart.kind == "line" and _fits_side_by_side(data, width / len(data) - 6) else _bars

@@ -21,7 +21,7 @@ _STYLES = {
     "colophon": "Note",
 }
 _BOXES = {"Verdict", "Objection", "Notice"}
-_INLINE = {"a", "b", "br", "code", "em", "mark", "s", "small", "span", "strong", "time"}
+_INLINE = {"a", "b", "br", "code", "em", "mark", "s", "small", "span", "strong", "sup", "time"}
 _LEFT_OUT = {"svg", "summary", "hr"}
 _BULLETS, _DECIMALS = 1, 2  # As in numbering.xml.
 _DEEPEST_LEVEL = 3
@@ -53,7 +53,7 @@ class Body:
         for child in node:
             if child.tag in _INLINE:
                 self._open(setting).extend(runs_of(child, setting.looks, self._relate))
-            elif child.tag not in _LEFT_OUT:
+            elif child.tag not in _LEFT_OUT and "legend" not in child.classes:  # It would explain a picture.
                 self._block(child, setting)
             self._text(child.tail, setting)
 

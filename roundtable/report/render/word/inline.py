@@ -51,7 +51,8 @@ def words(text: str | None, looks: tuple[str, ...]) -> Iterator[Element]:
     styles = [element("rStyle", val=_STYLES[look]) for look in looks if look in _STYLES]
     switches = sorted({_SWITCHES[look] for look in looks if look in _SWITCHES})
     size = [element("sz", val=_SMALL_PRINT)] if "basis" in looks else []  # Also within a box, whose style it shares.
-    yield text_run(re.sub(r"[ \t\r\n]+", " ", text), *styles[-1:], *map(element, switches), *size)
+    raised = [element("vertAlign", val="superscript")] if "sup" in looks else []
+    yield text_run(re.sub(r"[ \t\r\n]+", " ", text), *styles[-1:], *map(element, switches), *size, *raised)
 
 
 def _link(address: str, runs: list[Element], relate: Relate) -> Element:

@@ -5,11 +5,11 @@ import re
 
 import pytest
 
+from roundtable.documents.document import Attachment
 from roundtable.report.content import Content
-from roundtable.report.evidence.findings import Claim, Figure
+from roundtable.report.evidence.findings import Claim
 from roundtable.report.render.formats import FORMATS
 from roundtable.report.words import words_in
-from roundtable.talk.table import Attachment
 from roundtable.talk.turns import Ledger, Position
 from tests.roundtable.report.reading import page_of, text_in, word_file
 from tests.roundtable.report.talks import CHINESE, ENGLISH
@@ -74,7 +74,8 @@ def test_a_claim_with_no_marks_is_traced_by_its_figures_then_by_its_wording():
 def test_a_figure_leads_to_its_source_before_the_turn_that_repeats_it():
     report = CHINESE.report()
 
-    assert Figure(text="86.4 万元", found=True, turns=(5,), sources=(1,)) in report.evidence.figures
+    (figure,) = (each for each in report.evidence.figures if each.text == "86.4 万元")
+    assert (figure.origin, figure.turns, figure.sources) == ("given", (5,), (1,))
     assert page_of(report).xpath("//a[.='86.4 万元']/@href") == ["#source-1"]
 
 
@@ -184,7 +185,7 @@ def test_the_json_keeps_its_public_shape():
     assert " ".join(exported) == (
         "version title summary language intent ownWords whatIf "
         "writtenOn model smallModel content stopReason consensusPercentage "
-        "vote seats answers record evidence degraded objections changesOfMind ledger"
+        "vote seats answers record worksheet evidence degraded objections changesOfMind ledger"
     )
     assert exported["content"]["reasons"][0].endswith("86.4 万元 [1]。")
     assert exported["seats"][2]["position"] == {"stance": "object", "reason": reason, "proposal": None}

@@ -18,7 +18,7 @@ def test_headings_tables_and_fonts_are_words_own():
     tables = [[[cell.text for cell in row.cells] for row in table.rows] for table in document.tables]
 
     assert {("Title", CHINESE.content.title), ("Heading 1", "风险"), ("Heading 2", "理由")} < {*styled}
-    assert [["项目", "数值"], ["目前", "12%"], ["试点中期", "10%［记录中未见］"], ["试点结束", "8%"]] in tables
+    assert [["项目", "数值"], ["目前", "12%估"], ["试点中期", "10%［记录中未见］"], ["试点结束", "8%估"]] in tables
     assert ["自建工厂", "800 万元", "160 万元", "5 年"] in tables[-1]
     assert {*document.styles.element.xpath("//w:rFonts/@w:eastAsia")} == {"Microsoft YaHei"}
     assert {*document.element.xpath("//w:pStyle/@w:val | //w:rStyle/@w:val")} < {

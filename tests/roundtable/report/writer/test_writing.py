@@ -72,7 +72,9 @@ def test_the_writer_is_shown_the_cited_passages_first_in_a_bounded_room():
 
     task, bare = (_prompt(with_sources(count)).messages[-1]["content"] for count in (200, 0))
 
-    assert task.index('cite="[200]"') < task.index('cite="[1]"')
+    whole = "".join(message["content"] for message in _prompt(with_sources(200)).messages)
+    assert whole.count('cite="[200]"') == 1
+    assert whole.index('cite="[200]"') < whole.index('cite="[1]"')
     assert tokens_in(task) < tokens_in(bare) + 3000 < 4500
     assert ("cite none" in task, "cite none" in bare) == (False, True)
 
@@ -91,8 +93,9 @@ def test_references_that_come_as_fields_are_read_as_marks():
 def test_the_schema_the_shape_in_the_prompt_and_the_content_agree():
     task = _prompt(ENGLISH).messages[-1]["content"]
     shape = json.loads(task[task.index("{\n") : task.index("\n}") + 2])
+    content = ENGLISH.content.model_dump(mode="json", exclude={"goes_ahead"})  # Asked for only with a worksheet.
 
-    assert _keys(shape) == _schema_keys(full_schema()) == _keys(ENGLISH.content.model_dump(mode="json"))
+    assert _keys(shape) == _schema_keys(full_schema()) == _keys(content)
 
 
 @pytest.mark.parametrize(("talk", "most_characters"), [(ENGLISH, 2000), (CHINESE, 800)])

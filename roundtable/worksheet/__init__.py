@@ -1,0 +1,1 @@
+"""A job's worksheet: models say what its lines are, and code computes them."""

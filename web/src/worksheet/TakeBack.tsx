@@ -1,0 +1,70 @@
+import { useMutation } from "@tanstack/react-query";
+import { GitFork, Send } from "lucide-react";
+import { useLocation } from "wouter";
+import { api, ofJob, ok } from "../api/client";
+import { once } from "../api/once";
+import { refresh } from "../api/queries";
+import { type Draft, isLive } from "../api/types";
+import { draftPath } from "../app/paths";
+import { useWorksheetWords } from "../i18n/worksheet";
+import { Button } from "../ui/Button";
+import type { Values } from "./useChanges";
+
+const JOB = "/api/roundtable-jobs/{job_id}";
+
+interface Props {
+  draft: Draft;
+  values: Values;
+  canCompute: boolean;
+  onReset: () => void;
+}
+
+/** The changed values go to a table that still listens as a message, and otherwise start a fork. */
+export function TakeBack({ draft, values, canCompute, onReset }: Props) {
+  const words = useWorksheetWords();
+  const [, navigate] = useLocation();
+  const { jobId } = draft;
+  const listens = isLive(draft.status) && draft.phase !== "report_drawing";
+  const request = JSON.stringify(values);
+  const sending = useMutation({
+    async mutationFn({ id }: { id: string; request: string }) {
+      const keyed = (key: string) => ({ ...ofJob(id).params, header: { "idempotency-key": key } });
+      if (listens) {
+        await once(`values.${id}`, request, (key) =>
+          ok(api.POST(`${JOB}/messages`, { params: keyed(key), body: { values } })),
+        );
+        return;
+      }
+      const turns = await ok(api.GET(`${JOB}/dialogues`, ofJob(id)));
+      const body = { afterTurn: turns.at(-1)?.turn ?? 0, values, attended: true };
+      const made = await once(`valuesFork.${id}`, JSON.stringify(body), (key) =>
+        ok(api.POST(`${JOB}/fork`, { params: keyed(key), body })),
+      );
+      onReset();
+      navigate(draftPath(made.draftId, 2));
+    },
+    onSettled: () => refresh("job", "draft", "drafts", "messages"),
+  });
+  const isSent = listens && sending.isSuccess && sending.variables.request === request;
+  return (
+    <div className="sticky bottom-0 flex flex-none flex-wrap items-center justify-end gap-x-2 gap-y-1.5 border-t bg-card px-5 py-3">
+      <p aria-live="polite" className="flex-1 basis-full text-muted text-xs">
+        {isSent ? words.sent : listens ? words.sendHint : jobId ? words.forkHint : words.gone}
+      </p>
+      <Button look="quiet" onClick={onReset}>
+        {words.resetAll}
+      </Button>
+      {jobId && (
+        <Button
+          look="primary"
+          icon={listens ? Send : GitFork}
+          busy={sending.isPending}
+          disabled={isSent || !canCompute}
+          onClick={() => sending.mutate({ id: jobId, request })}
+        >
+          {listens ? words.send : words.fork}
+        </Button>
+      )}
+    </div>
+  );
+}
