@@ -1,4 +1,4 @@
-"""Draws the README's pictures again, from the invented sample talk."""
+"""Draws the README's pictures again, from the invented sample talks."""
 
 import threading
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 import typer
 from playwright.sync_api import Browser, expect
 
+from benchmarks import sample_lease
 from benchmarks.bench import bench
 from roundtable.report.render.html import render_html
 from tests.roundtable.report.talks import ENGLISH
@@ -24,6 +25,7 @@ def main() -> None:
     with chromium() as browser:
         _draw_report(browser)
         _draw_chain(browser)
+        _draw_worksheets(browser)
 
 
 def _draw_report(browser: Browser) -> None:
@@ -57,6 +59,25 @@ def _draw_chain(browser: Browser) -> None:
             page.get_by_role("dialog").screenshot(path=_IMAGES / "chain.png", animations="disabled")
         service.api.act(job, "cancel")
         drawn.set()
+
+
+def _draw_worksheets(browser: Browser) -> None:
+    """The panel beside the two turns that made it."""
+    with bench() as setting, Service(setting.environment) as service:
+        for language, lease in sample_lease.LEASES.items():
+            setting.provider.script = lease.script
+            name, text = lease.document
+            attached = [service.api.add_document(name, text.encode())["id"]]
+            job = service.api.start(
+                lease.intent, selectedAgents=sample_lease.SEATS, documentIds=attached, blindOpening=False
+            )
+            service.api.wait(job)
+            with local_page(browser, viewport={"width": 1280, "height": 900}, locale=language) as (page, _):
+                page.goto(f"{service.url}/drafts/{job['draftId']}/2")
+                expect(page.locator("aside [aria-busy=false]")).to_be_visible(timeout=60_000)
+                page.locator("[data-turn='2']").evaluate("it => scrollBy(0, it.getBoundingClientRect().top - 186)")
+                suffix = "" if language == "en" else f".{language}"
+                page.screenshot(path=_IMAGES / f"worksheet{suffix}.png", animations="disabled")
 
 
 if __name__ == "__main__":

@@ -7,9 +7,9 @@ from roundtable.documents.reading import read
 from roundtable.files import read_yaml
 from roundtable.router.deciding import HITS_SHOWN
 from roundtable.search.hits import Hit
-from roundtable.search.index import Index, Keyed
 from roundtable.search.query import Query
 from roundtable.search.ranking import rank
+from roundtable.search.segment import Segment
 
 _FILE = Path(__file__).with_suffix(".yaml")
 
@@ -32,13 +32,19 @@ def route_cases() -> list[RouteCase]:
     written = read_yaml(_FILE)
     documents: dict[str, str] = written["documents"]
 
-    def batches(name: str) -> list[Keyed]:
-        return [((name, number), batch) for number, batch in enumerate(read(name, documents[name].encode()))]
-
-    segments, names = Index().caught_up(documents, batches), {name: name for name in documents}
+    passages = {
+        name: [passage for batch in read(name, text.encode()).batches for passage in batch.passages()]
+        for name, text in documents.items()
+    }
+    segments = [Segment.of(name, 1, each, name) for name, each in passages.items()]
 
     def search(question: str) -> list[Hit]:
-        return rank(segments, names, Query.of(question), HITS_SHOWN, {})
+        return [
+            Hit(
+                file_name=each.document_id, passage=passages[each.document_id][each.position - 1].text, **each._asdict()
+            )
+            for each in rank(segments, list(documents), Query.of(question), HITS_SHOWN, {})
+        ]
 
     return [
         RouteCase(each["text"], (mode, *each.get("also", ())), search(each["text"]))

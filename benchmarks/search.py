@@ -40,7 +40,7 @@ class Paragraph:
 
 def main(
     data: Annotated[list[Path], typer.Argument(help="Files in SQuAD's format, one a language.")],
-    passages: Annotated[int, typer.Option(help="The size of the base that is timed; 0 times none.")] = 50_000,
+    passages: Annotated[int, typer.Option(help="The size of the base that is timed; 0 times none.")] = 100_000,
     database: str = "sqlite",
     config: Annotated[Path | None, typer.Option(help="A config.yaml with an embedding_model.")] = None,
 ) -> None:
@@ -107,7 +107,7 @@ def _time_searches(service: Service, languages: dict[str, list[Paragraph]], pass
     stored = sum(api.add_document(f"{number}.txt", file)["passages"] for number, file in enumerate(files))
     print(f"{stored} passages, {sum(map(len, files)) / 1e6:.0f} MB, uploaded in {time.perf_counter() - began:.1f} s")
     before = service.part("api").memory_info().rss
-    print(f"The first search, which makes the index: {_seconds_for(api, 'first'):.1f} s")
+    print(f"The first search, which loads the index: {_seconds_for(api, 'first'):.1f} s")
     print(f"The API's memory grew by {(service.part('api').memory_info().rss - before) / 1e6:.0f} MB")
     for name, paragraphs in languages.items():
         questions = [question.text for each in paragraphs for question in each.questions]

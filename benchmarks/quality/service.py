@@ -46,6 +46,9 @@ class Service:
     async def get(self, path: str, **params: str | int) -> Any:
         return (await self._send("GET", path, params=params)).json()
 
+    async def upload(self, name: str, content: bytes) -> str:
+        return str((await self._send("POST", "/api/knowledge/documents", files={"file": (name, content)})).json()["id"])
+
     async def hold(self, order: Json, key: str) -> Held:
         """The key finds the job of a run that was stopped. One that broke off goes on from its finished turns."""
         draft_id = (await self._send("POST", _JOBS, json=order, headers={"Idempotency-Key": key})).json()["draftId"]

@@ -1,0 +1,1 @@
+"""How well and how quickly files are read, and how much of them reaches the table."""
