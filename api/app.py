@@ -18,6 +18,7 @@ from api.routes import (
     assistants,
     chains,
     cleanup,
+    decisions,
     drafts,
     files,
     forks,
@@ -27,8 +28,13 @@ from api.routes import (
     knowledge,
     models,
     modes,
+    notices,
+    people,
+    reports,
     runs,
     session,
+    shared,
+    shares,
     steering,
     stream,
     threads,
@@ -38,14 +44,15 @@ from api.service import Service, open_service
 from db.core import schema
 from db.core.database import Database
 from flows.runtime.prefect_api.connection import require_api_url
+from roundtable.loopback import local_url
 from roundtable.process.logs import keep_logs_small
 from roundtable.settings import Settings
 
 
-def create_app(settings: Settings) -> FastAPI:
+def create_app(settings: Settings, own_url: str = "") -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Service]]:
-        async with open_service(settings) as service:
+        async with open_service(settings, own_url) as service:
             metrics.count_statements(service, app.state.metrics)
             yield {"service": service}
 
@@ -66,13 +73,14 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(metrics.RequestTimer, registry=app.state.metrics)
     for module in (jobs, forks, steering, stream, cleanup, drafts, intake, agents, chains, worksheets):
         app.include_router(module.router, dependencies=[SIGNED_IN])
-    for module in (knowledge, files, modes, models, metrics):
+    for module in (knowledge, files, modes, models, metrics, reports, shares, decisions, people, notices):
         app.include_router(module.router, dependencies=[SIGNED_IN])
     for module in (threads, runs, assistants):
         app.include_router(module.router, prefix="/api", dependencies=[SIGNED_IN])
         # Where DeerFlow's clients look for them.
         app.include_router(module.router, prefix="/api/langgraph", dependencies=[SIGNED_IN], include_in_schema=False)
     app.include_router(session.router)
+    app.include_router(shared.router)
     app.include_router(health.router)
     web.install(app)
     return app
@@ -82,7 +90,8 @@ def serve(settings: Settings, listener: socket.socket) -> None:
     require_api_url()
     with closing(Database(settings)) as database:
         database.read_now(schema.require_current)
-    config = uvicorn.Config(create_app(settings), log_level="warning", timeout_graceful_shutdown=2)
+    app = create_app(settings, local_url(*listener.getsockname()[:2]))
+    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
     keep_logs_small(settings)
     gc.freeze()
     uvicorn.Server(config).run(sockets=[listener])

@@ -60,7 +60,10 @@ def install(app: FastAPI) -> None:
 
 async def _ours(request: Request, error: errors.RoundtableError) -> JSONResponse:
     status = next((_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES), 500)
-    return problem(status, str(error), error.code, error.job_id if isinstance(error, errors.DraftBusy) else None)
+    response = problem(status, str(error), error.code, error.job_id if isinstance(error, errors.DraftBusy) else None)
+    if isinstance(error, errors.TooOften):
+        response.headers["Retry-After"] = str(error.seconds)
+    return response
 
 
 async def _invalid(request: Request, error: RequestValidationError) -> JSONResponse:
@@ -74,7 +77,7 @@ def _in_words(fault: dict[str, Any]) -> str:
     where = ".".join(str(part)[:60] for part in fault["loc"][1:]) or fault["loc"][0]
     if fault["type"] == "string_pattern_mismatch":
         return f"{where}: {_PATTERNS.get(fault['ctx']['pattern'], _ANY_PATTERN)}"
-    is_blank = fault["type"] == "string_too_short"
+    is_blank = fault["type"] == "string_too_short" and fault["ctx"]["min_length"] == 1
     return f"{where}: {'must not be empty' if is_blank else fault['msg']}"
 
 

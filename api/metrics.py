@@ -80,7 +80,7 @@ def count_statements(service: Service, registry: CollectorRegistry) -> None:
 
 
 def _add_counts(registry: CollectorRegistry, counted: metrics.RunCounts) -> None:
-    runs = Gauge("roundtable_runs", "Stored runs.", ["kind", "status"], registry=registry)
+    runs = Gauge("roundtable_runs", "Runs that are not yet cleaned up.", ["kind", "status"], registry=registry)
     none_yet = {(jobs.KIND, status): 0 for status in (*LIVE_STATUSES, *FINAL_STATUSES)}
     for labels, count in (none_yet | counted.runs).items():
         runs.labels(*labels).set(count)

@@ -1,16 +1,16 @@
 """Serves a report in any of its formats. A browser that shows one can run nothing and fetch nothing."""
 
 import asyncio
-from pathlib import PurePath
 from typing import Annotated, Any
-from urllib.parse import quote
 
 from fastapi import Query, Response
 
+from api.downloads import download
 from api.errors import may_answer
 from roundtable.report.render.formats import FORMATS, Suffix
 from roundtable.report.render.html import CONTENT_SECURITY_POLICY
-from roundtable.report.report import Report
+from roundtable.report.report import Report, View
+from roundtable.report.words import words_in
 
 _SCHEMAS = {"docx": {"type": "string", "format": "binary"}, "json": {"type": "object", "additionalProperties": True}}
 _CONTENT = {each.media_type: {"schema": _SCHEMAS.get(suffix, {"type": "string"})} for suffix, each in FORMATS.items()}
@@ -25,13 +25,9 @@ REPORT_ROUTE: dict[str, Any] = {
 }
 
 
-async def report_response(report: Report, suffix: Suffix) -> Response:
-    media_type, render = FORMATS[suffix]
-    name = quote(PurePath(report.file_name).with_suffix(f".{suffix}").name)
-    disposition = "attachment" if suffix == "docx" else "inline"
-    headers = {
-        "Content-Security-Policy": CONTENT_SECURITY_POLICY,
-        "Content-Disposition": f"{disposition}; filename=\"plan-overview.{suffix}\"; filename*=UTF-8''{name}",
-        "X-Content-Type-Options": "nosniff",
-    }
-    return Response(await asyncio.to_thread(render, report), media_type=media_type, headers=headers)
+async def report_response(report: Report, suffix: Suffix, view: View) -> Response:
+    content = await asyncio.to_thread(FORMATS[suffix].render, report, view)
+    name, in_english = (f"{words_in(each)['file_names'][view]}.{suffix}" for each in (report.language, "en"))
+    response = download(content, name, FORMATS[suffix].media_type, ascii_name=in_english, is_inline=suffix != "docx")
+    response.headers["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+    return response

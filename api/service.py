@@ -8,11 +8,15 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Request
 
+from api.streams.presence import Presence
 from api.streams.tailer import Tailer
-from db.core.database import Database
+from db.core.database import Database, Session
 from db.knowledge import uploads
+from db.notices import notices
+from db.people import rates
 from flows.runtime.background import repeat, running
 from flows.runtime.erasure import Eraser
+from flows.runtime.notifier import Notifier
 from flows.runtime.prefect_api.connection import connect
 from flows.runtime.prefect_api.gateway import Gateway
 from flows.runtime.recovery.reconciler import Reconciler
@@ -21,6 +25,7 @@ from roundtable.errors import Unavailable
 from roundtable.settings import Settings
 
 _TELL_SECONDS = 1
+_SWEEP_SECONDS = 3600
 _READ_AGAIN_SECONDS = 3600  # The first pass does the work, unless the database was away.
 
 
@@ -33,6 +38,8 @@ class Service:
     tailer: Tailer
     eraser: Eraser
     open_requests: OpenRequests
+    presence: Presence
+    notifier: Notifier
     _background: set[asyncio.Task[None]] = field(default_factory=set)
 
     async def tell_prefect(self, run_id: str) -> None:
@@ -62,19 +69,30 @@ class Service:
 
 
 @asynccontextmanager
-async def open_service(settings: Settings) -> AsyncIterator[Service]:
+async def open_service(settings: Settings, own_url: str) -> AsyncIterator[Service]:
     with closing(Database(settings)) as database:
         async with connect() as prefect:
             reconciler, tailer = Reconciler(database, prefect), Tailer(database)
             eraser, open_requests = Eraser(database, prefect), OpenRequests(database)
+            presence, notifier = Presence(database), Notifier(settings, database, settings.public_url or own_url)
             async with running(
                 reconciler.keep_reconciling(),
                 tailer.keep_tailing(),
                 eraser.keep_erasing(),
                 open_requests.keep_checking(),
+                presence.keep_renewing(),
+                notifier.keep_sending(),
+                repeat(lambda: database.write(_sweep), _SWEEP_SECONDS),
                 repeat(lambda: uploads.bring_up_to_date(database), _READ_AGAIN_SECONDS),
             ):
-                yield Service(settings, database, prefect, reconciler, tailer, eraser, open_requests)
+                yield Service(
+                    settings, database, prefect, reconciler, tailer, eraser, open_requests, presence, notifier
+                )
+
+
+def _sweep(session: Session) -> None:
+    rates.remove_ended(session)
+    notices.remove_old(session)
 
 
 async def _service(request: Request) -> Service:

@@ -10,7 +10,10 @@ from starlette.types import Scope
 
 BUILT = Path(__file__).with_name("static")
 
-_PAGES = ("/", "/drafts/{rest:path}", "/ask", "/ask/{rest:path}", "/knowledge", "/settings", "/settings/{rest:path}")
+_PAGES = (
+    *("/", "/drafts/{rest:path}", "/knowledge", "/join", "/shared"),
+    *(f"/{page}{rest}" for page in ("ask", "decisions", "settings") for rest in ("", "/{rest:path}")),
+)
 _HEADERS = {
     # Dialogs set inline styles, and the report is framed from a blob.
     "Content-Security-Policy": (

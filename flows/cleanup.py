@@ -12,7 +12,7 @@ from flows.runtime.host import this_host
 
 @flow(name="cleanup", persist_result=False, retries=2, retry_delay_seconds=60)
 async def daily(dry_run: bool = False, older_than_days: Annotated[float, Field(ge=0)] | None = None) -> list[str]:
-    """Removes finished jobs and their flow runs. Drafts keep their dialogues and reports.
+    """Removes the flow runs of finished jobs, and all else that only running needed.
 
     Args:
         dry_run: Only log what would be removed.
@@ -22,6 +22,6 @@ async def daily(dry_run: bool = False, older_than_days: Annotated[float, Field(g
         job_ids = await clean_up(
             host.settings, host.database, host.prefect, older_than_days=older_than_days, dry_run=dry_run
         )
-    verb = "Would remove" if dry_run else "Removed"
+    verb = "Would clean up" if dry_run else "Cleaned up"
     get_run_logger().info("%s %d jobs. %s", verb, len(job_ids), " ".join(job_ids[:100]))
     return job_ids

@@ -136,10 +136,22 @@ class ToolGroup(_Section):
         return dict(self.model_extra or {})
 
 
+class NotifyEntry(_Section):
+    url: SecretStr = SecretStr("")
+    user: str | None = None
+    name: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_a_bare_address(cls, entry: Any) -> Any:
+        return {"url": entry} if isinstance(entry, str) else entry
+
+
 class Config(_Section):
     models: tuple[ModelEntry, ...] = ()
     check_model: str | None = None
     embedding_model: EmbeddingModel | None = None
+    notify: tuple[NotifyEntry, ...] = ()
     strong_model: str | None = None
     tool_groups: tuple[ToolGroup, ...] | None = None  # None is no list, which is not an empty one.
     tools: Any = None  # DeerFlow's, of which the search engine is taken.

@@ -67,6 +67,16 @@ class TooMany(RoundtableError):
     code = "too_many_jobs"
 
 
+class TooOften(TooMany):
+    """Wait this many seconds."""
+
+    code = "too_often"
+
+    def __init__(self, seconds: int) -> None:
+        super().__init__(f"That was tried too often. Try again in {seconds} seconds.")
+        self.seconds = seconds
+
+
 class SignInNeeded(RoundtableError):
     """Send a valid token."""
 

@@ -1,5 +1,7 @@
 """The stated limits, in one place."""
 
+from typing import NamedTuple
+
 MAX_BODY_BYTES = 2 * 1024 * 1024
 MAX_JSON_DEPTH = 32
 MAX_TEXT_CHARS = 50_000
@@ -38,3 +40,23 @@ MAX_TOOL_OUTPUT_CHARS = 12_000
 MAX_TOOL_ROUNDS = 8  # In one turn or answer.
 MAX_CALLS_A_ROUND = 6
 MAX_EXECUTIONS = 3  # Of one question.
+MIN_PASSWORD_CHARS, MAX_PASSWORD_CHARS = 8, 1024
+MAX_TOKENS_PER_USER = 50
+INVITE_DAYS = 7
+MAX_SHARES = 100  # Of one draft.
+MAX_SHARE_DAYS = 365
+MAX_GUEST_NAME_CHARS, MAX_COMMENT_CHARS = 80, 2000
+MAX_COMMENTS = 500  # On one draft.
+
+
+class Rate(NamedTuple):
+    what: str
+    most: int
+    seconds: int
+
+
+GUESSES = (Rate("guess", 5, 60), Rate("guess", 30, 3600))  # At one name's password.
+SIGN_INS = Rate("sign in", 60, 60)  # From one address.
+# Through one link.
+READINGS, COMMENTS = Rate("read", 120, 60), Rate("comment", 6, 60)
+RECALCULATIONS, ANALYSES = Rate("recalculate", 180, 60), Rate("analyse", 60, 60)

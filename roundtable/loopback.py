@@ -29,3 +29,9 @@ def is_own_request(scope: Mapping[str, Any]) -> bool:
     client, _ = scope.get("client") or ("", 0)
     is_proxied = any(name.startswith(_PROXY_HEADERS) for name in headers)
     return is_loopback(host) and is_loopback(client) and is_same_origin(scope) and not is_proxied
+
+
+def local_url(host: str, port: int) -> str:
+    """How this machine reaches what listens there."""
+    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"

@@ -11,7 +11,8 @@ _PERSONA_CHARS = 400
 
 # Our tags, and the `<|im_start|>` kind, which a model's server may read as the start of a message.
 _MARKUP = re.compile(
-    r"<(?=[\s/]*+(?:agenda|document|worksheet|turn|ballots|your_turn|earlier_turns|user_question|given_answer|found_source)\b|[|｜])",
+    r"<(?=[\s/]*+(?:agenda|document|worksheet|turn|ballots|your_turn|earlier_turns|report|guest_comment"
+    r"|user_question|given_answer|found_source)\b|[|｜])",
     re.IGNORECASE,
 )
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)

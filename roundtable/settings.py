@@ -1,5 +1,6 @@
 """The ROUNDTABLE_* environment variables."""
 
+import re
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -19,6 +20,7 @@ class Settings(BaseSettings):
     api_base: str | None = None
     api_key: SecretStr | None = None
     local_model: str | None = None
+    public_url: str | None = None
     work_pool: str = "roundtable"
     worker_jobs: int = Field(default=200, ge=1)
     turn_timeout: float = Field(default=600, gt=0)
@@ -30,6 +32,13 @@ class Settings(BaseSettings):
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().resolve()
+
+    @field_validator("public_url")
+    @classmethod
+    def _an_origin(cls, url: str | None) -> str | None:
+        if url and not re.fullmatch(r"https?://[^\s/?#]+(/[^\s?#]*)?", url := url.strip(), re.IGNORECASE):
+            raise ValueError("give an address such as https://roundtable.example")
+        return url and url.rstrip("/")
 
     @property
     def own_config_file(self) -> Path:

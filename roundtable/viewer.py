@@ -1,5 +1,6 @@
 """Who is asking."""
 
+import unicodedata
 from dataclasses import dataclass
 
 
@@ -23,3 +24,7 @@ class Login:
     viewer: Viewer
     token_digest: str | None = None
     session_id: str | None = None
+
+
+def user_id_of(name: str) -> str:
+    return unicodedata.normalize("NFC", name.strip().lower())

@@ -13,7 +13,7 @@ from roundtable.record import Record, left_out_if_empty
 from roundtable.sources import Source
 from roundtable.talk.budget import Budget
 from roundtable.talk.table import Mode
-from roundtable.talk.turns import Assignment, Dispatch, Ledger, Position, Speaker, StopReason, Turn, Vote
+from roundtable.talk.turns import Assignment, Dispatch, GuestComment, Ledger, Position, Speaker, StopReason, Turn, Vote
 from roundtable.worksheet.lines import Change
 
 Status = Literal["queued", "running", "awaiting_input", "done", "error", "cancelled"]
@@ -70,6 +70,7 @@ class Bubble(Record):
     sources: tuple[Source, ...] | None = left_out_if_empty()
     files: tuple[str, ...] | None = left_out_if_empty()
     documents: tuple[Attachment, ...] | None = left_out_if_empty()
+    comment: GuestComment | None = left_out_if_empty()
     worksheet: Change | None = left_out_if_empty()
     corrections: tuple[Correction, ...] | None = left_out_if_empty()
     ledger: Ledger | None = left_out_if_empty()
@@ -85,7 +86,7 @@ class Bubble(Record):
             dispatches=turn.decision.assignments if isinstance(turn.decision, Dispatch) else None,
             closes=turn.closes,
             created_at=created_at,
-            **turn.model_dump(by_alias=False, exclude={"number", "decision", "is_answer", "ballots"}),
+            **turn.model_dump(by_alias=False, exclude={"number", "decision", "is_answer", "ballots", "report"}),
         )
 
 
@@ -112,6 +113,14 @@ class Origin(Record):
     after_turn: int
     message: str | None = None
     earlier_messages: tuple[str, ...] | None = left_out_if_empty()  # What it supposes too, as a fork of a fork.
+
+
+class RevisionLabel(Record):
+    """What a job that revises a report was asked. It shares the turns up to `afterTurn`."""
+
+    after_turn: int
+    message: str
+    talk: bool
 
 
 class Job(Record):
@@ -151,5 +160,6 @@ class Job(Record):
     blind_opening: bool = False
     budget: Budget | None = None
     forked_from: Origin | None = None
+    revises: RevisionLabel | None = None
     created_at: datetime
     updated_at: datetime

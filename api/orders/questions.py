@@ -8,13 +8,15 @@ from pydantic_core import PydanticCustomError
 
 from api.parameters import DocumentIds
 from api.service import Service
+from db.questions import threads
 from db.questions.questions import Order
 from db.tables import new_id
 from roundtable.errors import InvalidInput
 from roundtable.limits import MAX_TEXT_CHARS
-from roundtable.router.inquiry import set_inquiry
+from roundtable.router.inquiry import set_follow_up, set_inquiry
 from roundtable.router.threads import StreamMode, ThreadMessage
 from roundtable.talk.seating import NO_NUL, Name
+from roundtable.viewer import Viewer
 
 _TYPES = {"user": "human", "assistant": "ai", "developer": "system"}
 _MODES: dict[str, StreamMode] = {
@@ -98,7 +100,9 @@ def stream_modes(asked: str | list[str] | None) -> list[StreamMode]:
     return list(dict.fromkeys(_MODES[name] for name in _as_list(asked or "values") if name in _MODES))
 
 
-async def order_for(service: Service, thread_id: str | None, asked: NewRun, request_key: str | None) -> Order:
+async def order_for(
+    service: Service, viewer: Viewer, thread_id: str | None, asked: NewRun, request_key: str | None
+) -> Order:
     messages = [each.in_thread() for each in asked.input.messages]
     if messages[-1].type != "human" or not messages[-1].content.strip():
         raise InvalidInput("The last of input.messages must be the user's question, and not empty.")
@@ -107,14 +111,18 @@ async def order_for(service: Service, thread_id: str | None, asked: NewRun, requ
         {key: value for each in given if each for key, value in each if value or value == []}
     )
     assistant_id = context.agent_name if asked.assistant_id == "lead_agent" else None
-    inquiry = await asyncio.to_thread(
-        set_inquiry,
+    settings, question, mode, model = (
         service.settings,
         messages[-1].content.strip(),
-        assistant_id or asked.assistant_id,
         context.subagent_mode,
         context.model_name,
     )
+    if thread_id and not mode and (speaker := await service.database.read(threads.speaker_on, viewer, thread_id)):
+        inquiry = await asyncio.to_thread(set_follow_up, settings, question, *speaker, model)
+    else:
+        inquiry = await asyncio.to_thread(
+            set_inquiry, settings, question, assistant_id or asked.assistant_id, mode, model
+        )
     may_create = asked.if_not_exists == "create"
     modes = stream_modes(asked.stream_mode)
     return Order(

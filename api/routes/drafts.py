@@ -10,7 +10,6 @@ from pydantic import StringConstraints
 from api.errors import may_answer
 from api.guards.sign_in import TheViewer
 from api.parameters import DocumentIds, IdempotencyKey, ThePage
-from api.reports import REPORT_ROUTE, Format, report_response
 from api.service import TheService
 from db.jobs import drafts
 from db.jobs.drafts import Draft, DraftChanged, DraftSummary, StepData
@@ -110,12 +109,6 @@ async def change_draft(
 async def delete_draft(service: TheService, viewer: TheViewer, draft_id: str) -> None:
     """Cancels its live job, if it has one."""
     await service.forget(await service.database.write(deletion.delete_draft, viewer, draft_id))
-
-
-@router.get("/{draft_id}/report", **REPORT_ROUTE)
-async def get_draft_report(service: TheService, viewer: TheViewer, draft_id: str, suffix: Format = "html") -> Response:
-    """The draft's latest report, which outlives its job."""
-    return await report_response(await service.database.read(drafts.report, viewer, draft_id), suffix)
 
 
 def _headers(draft: Draft) -> dict[str, str]:

@@ -1,11 +1,10 @@
 """The files that agents wrote, in a thread or a job."""
 
 from pathlib import PurePosixPath
-from typing import Any
-from urllib.parse import quote
 
 from fastapi import APIRouter, Response
 
+from api.downloads import DOWNLOAD_ROUTE, download
 from api.errors import may_answer
 from api.guards.sign_in import TheViewer
 from api.service import Service, TheService
@@ -17,12 +16,6 @@ from roundtable.tools.tool import StoredFile
 
 router = APIRouter(prefix="/api", tags=["files"])
 
-_BYTES = "application/octet-stream"  # Whatever a model wrote, no browser runs it.
-_DOWNLOAD: dict[str, Any] = {
-    "response_class": Response,
-    "responses": {200: {"content": {_BYTES: {"schema": {"type": "string", "format": "binary"}}}}, **may_answer(404)},
-}
-
 
 @router.get("/threads/{thread_id}/files", responses=may_answer(404))
 async def list_thread_files(service: TheService, viewer: TheViewer, thread_id: str) -> list[StoredFile]:
@@ -31,7 +24,7 @@ async def list_thread_files(service: TheService, viewer: TheViewer, thread_id: s
     )
 
 
-@router.get("/threads/{thread_id}/files/{path:path}", **_DOWNLOAD)
+@router.get("/threads/{thread_id}/files/{path:path}", **DOWNLOAD_ROUTE)
 async def get_thread_file(service: TheService, viewer: TheViewer, thread_id: str, path: str) -> Response:
     return await _download(service, await service.database.read(threads.files_of, viewer, thread_id), path)
 
@@ -41,7 +34,7 @@ async def list_job_files(service: TheService, viewer: TheViewer, job_id: str) ->
     return await service.database.read(workspaces.files, await service.database.read(job_files.visible, viewer, job_id))
 
 
-@router.get("/roundtable-jobs/{job_id}/files/{path:path}", **_DOWNLOAD)
+@router.get("/roundtable-jobs/{job_id}/files/{path:path}", **DOWNLOAD_ROUTE)
 async def get_job_file(service: TheService, viewer: TheViewer, job_id: str, path: str) -> Response:
     return await _download(service, await service.database.read(job_files.visible, viewer, job_id), path)
 
@@ -50,7 +43,4 @@ async def _download(service: Service, workspace: str, path: str) -> Response:
     content = await service.database.read(workspaces.read, workspace, path)
     if content is None:
         raise NotFound(f"There is no file {path[:255]!r}.")
-    disposition = f"attachment; filename*=UTF-8''{quote(PurePosixPath(path).name, safe='')}"
-    return Response(
-        content, media_type=_BYTES, headers={"Content-Disposition": disposition, "X-Content-Type-Options": "nosniff"}
-    )
+    return download(content, PurePosixPath(path).name)

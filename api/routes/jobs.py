@@ -17,6 +17,7 @@ from db.knowledge.dossiers import dossier_of
 from db.knowledge.shelf import Shelf
 from roundtable.models.catalog import load_catalog
 from roundtable.record import Record
+from roundtable.report.report import View
 from roundtable.talk.estimate import Estimate, estimate
 from roundtable.talk.seating import Name, Words, reset_table
 from roundtable.views import LIVE_STATUSES, Bubble, Job, Status
@@ -114,5 +115,7 @@ async def retry_job(service: TheService, viewer: TheViewer, job_id: str, asked: 
 
 
 @router.get("/{job_id}/report", **REPORT_ROUTE)
-async def get_job_report(service: TheService, viewer: TheViewer, job_id: str, suffix: Format = "html") -> Response:
-    return await report_response(await service.database.read(jobs.report, viewer, job_id), suffix)
+async def get_job_report(
+    service: TheService, viewer: TheViewer, job_id: str, suffix: Format = "html", view: View = "full"
+) -> Response:
+    return await report_response(await service.database.read(jobs.report, viewer, job_id), suffix, view)

@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Callable
 from typing import Annotated
-from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import Field
 
+from api.downloads import DOWNLOAD_ROUTE, download
 from api.errors import may_answer
 from api.guards.sign_in import TheViewer
 from api.parameters import LARGEST_INTEGER, DocumentIds, TheLanguage, ThePage
@@ -28,7 +28,6 @@ from roundtable.viewer import Viewer
 
 router = APIRouter(prefix="/api/knowledge", tags=["knowledge"])
 
-_BYTES = "application/octet-stream"
 _Ids = Annotated[list[str] | None, Query(alias="documentId", description="Of these alone.")]
 
 
@@ -107,19 +106,11 @@ async def list_excerpts(
     return [ShownExcerpt(markdown=each.markdown, **dict(each.find)) for each in found]
 
 
-@router.get(
-    "/documents/{document_id}/file",
-    response_class=Response,
-    responses={200: {"content": {_BYTES: {"schema": {"type": "string", "format": "binary"}}}}, **may_answer(404)},
-)
+@router.get("/documents/{document_id}/file", **DOWNLOAD_ROUTE)
 async def download_document(service: TheService, viewer: TheViewer, document_id: str) -> Response:
     """The bytes that were uploaded. Always a download, so that an uploaded page never runs as one of ours."""
     document, content = await service.database.read(documents.original, viewer, document_id)
-    headers = {
-        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(document.file_name, safe='')}",
-        "X-Content-Type-Options": "nosniff",
-    }
-    return Response(content, media_type=_BYTES, headers=headers)
+    return download(content, document.file_name)
 
 
 @router.delete("/documents/{document_id}", status_code=204, responses=may_answer(404))

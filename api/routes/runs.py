@@ -145,7 +145,7 @@ async def cancel_run(service: TheService, viewer: TheViewer, thread_id: str, run
 
 
 async def _start(service: Service, viewer: Viewer, thread_id: str | None, asked: NewRun, key: str | None) -> Run:
-    order = await order_for(service, thread_id, asked, key or None)
+    order = await order_for(service, viewer, thread_id, asked, key or None)
     run = await service.database.write(questions.start, viewer, order)
     await service.tell_prefect(run.run_id)
     return run

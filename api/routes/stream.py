@@ -1,7 +1,7 @@
 """A job's events, as they happen."""
 
 from collections.abc import AsyncIterator, Iterable
-from contextlib import aclosing
+from contextlib import aclosing, nullcontext
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Query, Response
@@ -71,11 +71,15 @@ async def stream_job(
     start = head.last_event_id if seen is None else min(seen, head.last_event_id)
 
     async def events() -> AsyncIterator[bytes]:
-        yield _messages(opening)
-        following = service.tailer.follow if follow else service.tailer.catch_up
-        async with aclosing(following(job_id, head, start)) as live:
-            async for batch in live:
-                yield _messages(batch)
+        is_watching = follow and not head.ended
+        with service.presence.watching(job_id) if is_watching else nullcontext():
+            if is_watching:
+                await service.presence.announce(job_id)
+            yield _messages(opening)
+            following = service.tailer.follow if follow else service.tailer.catch_up
+            async with aclosing(following(job_id, head, start)) as live:
+                async for batch in live:
+                    yield _messages(batch)
 
     return event_stream(events())
 

@@ -2,11 +2,11 @@
 
 import asyncio
 from typing import Annotated, Any, Literal
-from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
+from api.downloads import download
 from api.errors import may_answer
 from api.guards.sign_in import TheViewer
 from api.parameters import Values
@@ -47,7 +47,7 @@ async def get_job_worksheet(
 async def get_draft_worksheet(
     service: TheService, viewer: TheViewer, draft_id: str, suffix: _Format = "json", analyse: _Analyse = True
 ) -> Worksheet | Response:
-    """Its newest job's, also once that has been cleaned up."""
+    """Its newest job's."""
     return await _served(*await service.database.read(worksheets.of_draft, viewer, draft_id), suffix, analyse)
 
 
@@ -69,6 +69,5 @@ async def _served(sheet: Sheet, language: Language, suffix: str, analyse: bool) 
     worksheet = await compute_stored(sheet, language, analyse=analyse and suffix == "json")
     if suffix == "json":
         return worksheet
-    disposition = f"attachment; filename=\"{_FILE_NAMES['en']}\"; filename*=UTF-8''{quote(_FILE_NAMES[language])}"
     content = await asyncio.to_thread(as_xlsx, worksheet, language)
-    return Response(content, media_type=_XLSX, headers={"Content-Disposition": disposition})
+    return download(content, _FILE_NAMES[language], _XLSX, ascii_name=_FILE_NAMES["en"])

@@ -12,12 +12,11 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Who may sign in. The first user switches sign-in on.", no_args_is_help=True)
 
+_Admin = Annotated[bool, typer.Option("--admin", help="May change agents, clean up and open any record.")]
+
 
 @app.command()
-def add(
-    name: str,
-    admin: Annotated[bool, typer.Option("--admin", help="May change agents, clean up and open any record.")] = False,
-) -> None:
+def add(name: str, admin: _Admin = False) -> None:
     """Add a user, and print their token once."""
     from db.people import users
 
@@ -27,6 +26,22 @@ def add(
             print("There is no admin yet. The first one takes over the records made before sign-in.")
     print("Sign-in is on. This token is shown only once; set it as ROUNDTABLE_TOKEN for the other commands.")
     print(token)
+
+
+@app.command()
+def invite(name: str, admin: _Admin = False) -> None:
+    """Print a link that works once, by which that user sets a password. It also mends a forgotten one."""
+    from cli.service.discovery import running_service
+    from db.people import invites
+    from roundtable.pages import join_page
+    from roundtable.settings import load_settings
+
+    with _database() as database:
+        made, secret = database.write_now(invites.add, name, admin=admin)
+    settings = load_settings()
+    service = running_service(settings)
+    print(f"Send this link to {made.name}. It works once, until {made.expires_at:%Y-%m-%d}.")
+    print((settings.public_url or (service.url if service else "http://127.0.0.1:8000")) + join_page(secret))
 
 
 @app.command("list")
@@ -48,7 +63,7 @@ def list_users(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.
 
 @app.command()
 def revoke(name: str) -> None:
-    """Make a user's token stop working. Their records stay, and `add` gives them a new one."""
+    """End a user's password, tokens and shared links. Their records stay, for `add` or `invite`."""
     from db.people import users
 
     with _database() as database:

@@ -29,12 +29,6 @@ def free_port(host: str, port: int, option: str) -> int:
         return int(listener.getsockname()[1])
 
 
-def local_url(host: str, port: int) -> str:
-    """How this machine reaches what listens there."""
-    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
-
-
 def require_users_to_listen_on(settings: Settings, host: str) -> None:
     if is_loopback(host):
         return

@@ -13,10 +13,11 @@ from typing import IO
 import httpx
 
 from cli.service.discovery import Addresses, claim_home, use_own_key
-from cli.service.network import LOOPBACK, embedded_prefect_host, free_port, local_url, require_users_to_listen_on
+from cli.service.network import LOOPBACK, embedded_prefect_host, free_port, require_users_to_listen_on
 from cli.service.supervisor import Supervisor
 from roundtable.errors import ConfigError, Conflict, Unavailable
 from roundtable.home import make_home, make_prefect_key
+from roundtable.loopback import local_url
 from roundtable.models import local
 from roundtable.models.catalog import load_catalog
 from roundtable.process.disk import full_disk

@@ -1,4 +1,4 @@
-"""Drafts: a user's history. A draft outlives its jobs, and keeps their dialogues and report."""
+"""Drafts: a user's history. A draft has its jobs, the newest one's dialogues, and every version of its report."""
 
 import json
 from collections.abc import Collection
@@ -16,9 +16,7 @@ from db.runs import runs
 from db.tables import SEARCHED_CHARS, DraftRow, DraftTextRow, JobRow, RunRow
 from roundtable.errors import Conflict, NotFound
 from roundtable.record import Record
-from roundtable.report.report import Report
 from roundtable.talk.intake import Exchange
-from roundtable.talk.reckoning import sheet_of
 from roundtable.viewer import Viewer
 from roundtable.views import FINAL_STATUSES, Bubble, Origin, Phase, Status
 
@@ -151,13 +149,6 @@ def write(session: Session, draft: DraftRow, fields: dict[str, Any]) -> None:
     session.flush()
 
 
-def report(session: Session, viewer: Viewer, draft_id: str) -> Report:
-    stored = visible(session, viewer, draft_id).report
-    if stored is None:
-        raise Conflict("This draft has no report yet.", code="no_report")
-    return Report.model_validate(stored)
-
-
 def own_words(draft: DraftRow) -> str:
     """The intent as the user last wrote it, and each answer after its question. Empty if the brief says just that."""
     step1 = draft.step1 or {}
@@ -186,9 +177,8 @@ def write_back(session: Session, job: JobRow, dialogues: list[Bubble]) -> None:
         return
     if dialogues:
         draft.step2 = _with_dialogues(draft.step2, dialogues)
-        draft.worksheet = sheet.model_dump(mode="json") if (sheet := sheet_of(dialogues)).versions else None
     if job.step3:
-        draft.step3, draft.report, draft.furthest_step = job.step3, job.report, 3
+        draft.step3, draft.furthest_step = job.step3, 3
         _index(session, draft)
 
 

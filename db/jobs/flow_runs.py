@@ -32,7 +32,7 @@ def find(session: Session, flow_run_id: str, job_id: str) -> Found:
     run = session.scalar(_NEWEST_HELD, {"id": flow_run_id}) or session.get(RunRow, job_id)
     if run is None or run.kind != jobs.KIND:
         raise NotFound(
-            f"This worker's database has no job {job_id!r}. Either it was cleaned up, "
+            f"This worker's database has no job {job_id!r}. Either it was deleted, "
             "or the worker's ROUNDTABLE_DATABASE_URL and ROUNDTABLE_HOME differ from the API's."
         )
     return Found(run.id, run.user_id, run.status, run.created_at)

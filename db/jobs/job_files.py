@@ -3,26 +3,22 @@
 from collections.abc import Collection, Sequence
 from itertools import count
 
-from sqlalchemy import delete, insert, literal, select
+from sqlalchemy import insert, literal, select
 
 from db.core.database import Session
 from db.runs import runs, workspaces
-from db.tables import DraftRow, FileRow, FileVersionRow, JobRow, KeptFilesRow, RunRow
-from roundtable.errors import NotFound
+from db.tables import FileRow, FileVersionRow, RunRow
 from roundtable.limits import MAX_PATH_CHARS
 from roundtable.talk.turns import Turn
 from roundtable.viewer import Viewer
 
 
 def visible(session: Session, viewer: Viewer, job_id: str) -> str:
-    """The workspace of a job, also of one that has been cleaned up."""
-    owners = select(DraftRow.user_id).join(KeptFilesRow, KeptFilesRow.draft_id == DraftRow.id)
-    owner = session.scalar(owners.where(KeptFilesRow.job_id == job_id))
-    if owner is None:
-        runs.visible(session, viewer, "job", job_id)
-    elif not viewer.may_see(owner):
-        raise NotFound(f"There is no job {job_id!r}.")
-    return workspaces.of_job(job_id)
+    return workspaces.of_job(runs.visible(session, viewer, "job", job_id).id)
+
+
+def paths(session: Session, job_id: str) -> list[str]:
+    return [file.path for file in workspaces.files(session, workspaces.of_job(job_id))]
 
 
 def write(session: Session, run: RunRow, turn: int, is_blind: bool, path: str, content: bytes) -> None:
@@ -74,26 +70,8 @@ def share(session: Session, source_id: str, run: RunRow, shared: Sequence[Turn],
     session.execute(insert(version).from_select(["run_id", "turn", "path", "content"], past))
 
 
-def hand_to_drafts(session: Session, job_ids: Collection[str]) -> None:
-    """Before the jobs are cleaned up. Their drafts still list the files, and so keep them."""
-    on_drafts = select(JobRow.id, JobRow.draft_id).join(DraftRow, DraftRow.id == JobRow.draft_id)
-    kept = {
-        job_id: draft_id
-        for job_id, draft_id in session.execute(on_drafts.where(JobRow.id.in_(job_ids))).all()
-        if workspaces.files(session, workspaces.of_job(job_id))
-    }
-    session.add_all(KeptFilesRow(job_id=job_id, draft_id=draft_id) for job_id, draft_id in kept.items())
-    session.flush()
-    workspaces.clear(session, map(workspaces.of_blind_seat, job_ids))
-    workspaces.clear(session, [workspaces.of_job(job_id) for job_id in job_ids if job_id not in kept])
-
-
-def delete_with_draft(session: Session, draft_id: str, job_ids: Collection[str]) -> None:
-    """Those of its jobs, and those that it kept of earlier ones."""
-    of_draft = KeptFilesRow.draft_id == draft_id
-    every = [*job_ids, *session.scalars(select(KeptFilesRow.job_id).where(of_draft))]
-    workspaces.clear(session, [*map(workspaces.of_job, every), *map(workspaces.of_blind_seat, every)])
-    session.execute(delete(KeptFilesRow).where(of_draft))
+def delete_all(session: Session, job_ids: Collection[str]) -> None:
+    workspaces.clear(session, [*map(workspaces.of_job, job_ids), *map(workspaces.of_blind_seat, job_ids)])
 
 
 def _remember(session: Session, run: RunRow, turn: int, path: str) -> None:

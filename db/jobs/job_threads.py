@@ -28,12 +28,15 @@ def of(session: Session, run_ids: Collection[str]) -> Mapping[str, dict[str, str
     return threads
 
 
-def newest_job(session: Session, user_id: str | None, thread_ids: Collection[str]) -> RunRow | None:
+def newest_job(
+    session: Session, user_id: str | None, thread_ids: Collection[str], *, is_done: bool = False
+) -> RunRow | None:
     """With no user named, anyone's."""
     return session.scalar(
         select(RunRow)
         .join(JobThreadRow, JobThreadRow.run_id == RunRow.id)
         .where(JobThreadRow.thread_id.in_(thread_ids), true() if user_id is None else RunRow.user_id == user_id)
+        .where(RunRow.status == "done" if is_done else true())
         .order_by(RunRow.created_at.desc())
         .limit(1)
     )

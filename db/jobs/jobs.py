@@ -6,6 +6,7 @@ from sqlalchemy import bindparam, select
 
 from db.core.database import Session
 from db.jobs import job_threads, turns
+from db.reports import versions
 from db.runs import events, lifecycle, runs
 from db.runs.events import Head, StoredEvent
 from db.tables import JobRow, RunRow
@@ -57,9 +58,9 @@ def table(session: Session, viewer: Viewer, job_id: str) -> Table:
 
 def report(session: Session, viewer: Viewer, job_id: str) -> Report:
     run = runs.visible(session, viewer, KIND, job_id)
-    if run.status != "done":
-        raise Conflict(f"This job has no report; it is {run.status}.", code="no_report")
-    return Report.model_validate(session.get_one(JobRow, job_id).report)
+    if drawn := versions.of_job(session, run.id):
+        return drawn
+    raise Conflict(f"This job has no report; it is {run.status}.", code="no_report")
 
 
 def open_stream(

@@ -13,10 +13,10 @@ from roundtable.events import StatusEvent
 from roundtable.talk.imported_turns import turns_from_dialogues
 from roundtable.talk.progress import progress_at
 from roundtable.talk.speaking import with_added_documents
-from roundtable.talk.table import Supposition, Table
+from roundtable.talk.table import Revision, Supposition, Table
 from roundtable.talk.turns import Turn
 from roundtable.viewer import Viewer
-from roundtable.views import ChainLabel, Job, Origin
+from roundtable.views import ChainLabel, Job, Origin, RevisionLabel
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def queue(session: Session, draft: DraftRow, order: Order) -> RunRow:
     _refuse_if_busy(session, draft)
     name = drafts.title_from(order.table.intent)
     run = runs.create(session, kind=jobs.KIND, user_id=draft.user_id, name=name, request_key=order.request_key)
-    job = _job_row(run, draft, order)
+    job = job_row(run, draft, order)
     session.add(job)
     session.flush()
     job_threads.issue(session, run.id, order.table, order.thread_ids)
@@ -123,9 +123,7 @@ def shown(session: Session, run: RunRow, table: Table) -> Job:
 def share_turns(session: Session, source_id: str, run: RunRow, count: int | None = None) -> list[Turn]:
     """Copies them with what was paid for on their way, so that the new job owes nothing to the old."""
     shared = turns.copy(session, source_id, run, count)
-    made = results.summaries_among(results.of_run(session, source_id))
-    summaries = [results.summary_name(summary) for summary in made if summary.through <= len(shared)]
-    results.copy(session, source_id, run, summaries)
+    results.copy_summaries(session, source_id, run, len(shared))
     job_files.share(session, source_id, run, shared, later=turns.after(session, source_id, len(shared)))
     return shared
 
@@ -162,7 +160,11 @@ def _with_documents(session: Session, draft: DraftRow, order: Order) -> Order:
     return replace(order, table=order.table.model_copy(update={"documents": attached}))
 
 
-def _job_row(run: RunRow, draft: DraftRow, order: Order) -> JobRow:
+def _label(revision: Revision) -> RevisionLabel:
+    return RevisionLabel(after_turn=revision.after_turn, message=revision.message, talk=revision.rewrite is None)
+
+
+def job_row(run: RunRow, draft: DraftRow, order: Order) -> JobRow:
     table = order.table
     return JobRow(
         id=run.id,
@@ -178,6 +180,7 @@ def _job_row(run: RunRow, draft: DraftRow, order: Order) -> JobRow:
         terms={
             **table.model_dump(mode="json", include={"blind_opening", "budget"}),
             "documentIds": [document.id for document in table.documents],
+            "revises": table.revision and _label(table.revision).model_dump(),
             "forkedFrom": draft.forked_from and Origin.model_validate(draft.forked_from).model_dump(mode="json"),
         },
         attended=order.attended,

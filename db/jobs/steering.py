@@ -37,7 +37,7 @@ def say(
     ):
         return jobs.view(session, run)
     run, job = _live(session, viewer, job_id)
-    if job.phase == "report_drawing":
+    if job.phase == "report_drawing" or talks.table_of(session, job_id).rewrite:
         raise Conflict("The talk has closed, and the report is being drawn.", code="report_begun")
     if inbox.size(session, run.id) >= MAX_MESSAGES:
         raise TooMany(f"A job takes {MAX_MESSAGES} messages and answers at most.", code="too_many_messages")

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from db.core.database import Session
 from db.jobs import job_files, job_threads, state, turns
+from db.reports import versions
 from db.runs import events, inbox, lifecycle, runs
 from db.tables import JobRow, RunRow
 from roundtable.events import ClarificationEvent, DoneEvent
@@ -119,18 +120,23 @@ def run_out_of_budget(session: Session, run: RunRow) -> None:
 
 def finish(session: Session, run: RunRow, report: Report) -> None:
     job = session.get_one(JobRow, run.id)
-    step3 = Step3(
-        file_name=report.file_name,
-        title=report.title,
-        summary=report.summary,
-        url=f"/api/roundtable-drafts/{job.draft_id}/report",
-        degraded=report.degraded,
-    )
-    job.report, job.step3 = report.model_dump(mode="json"), step3.model_dump()
+    versions.add(session, job, report)
+    step3 = step3_of(job.draft_id, report)
+    job.step3 = step3.model_dump()
     with session.no_autoflush:
         state.show(session, run, job, replace(state.shown(job), phase="report_done"))
         lifecycle.enter(session, run, "done")
     events.append(session, run, DoneEvent(step3=step3))
+
+
+def step3_of(draft_id: str, report: Report) -> Step3:
+    return Step3(
+        file_name=report.file_name,
+        title=report.title,
+        summary=report.summary,
+        url=f"/api/roundtable-drafts/{draft_id}/report",
+        degraded=report.degraded,
+    )
 
 
 def _hold(session: Session, run: RunRow, after_turn: int) -> None:

@@ -1,8 +1,7 @@
-"""The worksheet of a job, which its turns make, and of a draft, which outlives them."""
+"""The worksheet of a job, which its turns make. A draft's is its newest job's."""
 
 from db.core.database import Session
 from db.jobs import drafts, jobs, turns
-from db.tables import JobRow
 from roundtable.language import Language, language_of
 from roundtable.talk.reckoning import sheet_of
 from roundtable.viewer import Viewer
@@ -16,6 +15,4 @@ def of_job(session: Session, viewer: Viewer, job_id: str, after_turn: int | None
 
 def of_draft(session: Session, viewer: Viewer, draft_id: str) -> tuple[Sheet, Language]:
     draft = drafts.visible(session, viewer, draft_id)
-    if draft.job_id and session.get(JobRow, draft.job_id):
-        return of_job(session, viewer, draft.job_id)
-    return Sheet.model_validate(draft.worksheet or {}), (draft.report or {}).get("language") or language_of(draft.title)
+    return of_job(session, viewer, draft.job_id) if draft.job_id else (Sheet(), language_of(draft.title))

@@ -35,6 +35,19 @@ def run_key(name: str = "run_id") -> sa.Column[Any]:
     return sa.Column(name, ID, sa.ForeignKey("roundtable_runs.id", ondelete="CASCADE"), primary_key=True)
 
 
+def draft_key(*, primary: bool = False) -> sa.Column[Any]:
+    draft = sa.ForeignKey("roundtable_drafts.id", ondelete="CASCADE")
+    return sa.Column("draft_id", ID, draft, primary_key=primary, nullable=False)
+
+
+def has_table(name: str) -> bool:
+    return _schema().has_table(name)
+
+
+def has_column(table: str, name: str) -> bool:
+    return has_table(table) and name in {present["name"] for present in _schema().get_columns(table)}
+
+
 def create_table(name: str, *parts: Any) -> None:
     if not _schema().has_table(name):
         op.create_table(name, *parts, **_table_options())
@@ -55,6 +68,11 @@ def drop_index(table: str, *columns: str) -> None:
 def add_column(table: str, column: sa.Column[Any]) -> None:
     if column.name not in {present["name"] for present in _schema().get_columns(table)}:
         op.add_column(table, column)
+
+
+def drop_column(table: str, name: str) -> None:
+    if has_column(table, name):
+        op.drop_column(table, name)
 
 
 def _schema() -> sa.Inspector:

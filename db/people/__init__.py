@@ -1,1 +1,1 @@
-"""Users and their sessions."""
+"""Users, and the ways in which they sign in."""

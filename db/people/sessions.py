@@ -1,6 +1,5 @@
 """Sessions of browsers. As with tokens, only a digest of each secret is stored."""
 
-import secrets
 from datetime import timedelta
 
 from sqlalchemy import delete, select
@@ -8,10 +7,11 @@ from sqlalchemy import delete, select
 from db.core.columns import now
 from db.core.database import Session
 from db.people import users
-from db.tables import SessionRow, UserRow
+from db.tables import SessionRow, TokenRow, UserRow
 from db.tables.users import Purpose
+from roundtable.digests import digest, new_secret
 from roundtable.errors import SignInNeeded
-from roundtable.viewer import Login, Viewer
+from roundtable.viewer import LOCAL_USER, Login
 
 LIFETIME = timedelta(days=30)
 _TICKET_LIFETIME = timedelta(minutes=1)
@@ -22,13 +22,14 @@ def begin(session: Session, login: Login, purpose: Purpose) -> str:
     session.execute(delete(SessionRow).where(SessionRow.expires_at < now()))
     if not still_valid(session, {login}):
         raise SignInNeeded("This sign-in has ended.")
-    secret = secrets.token_urlsafe(32)
+    secret = new_secret()
     ends = [now() + (_TICKET_LIFETIME if purpose == "ticket" else LIFETIME)]
     ends += session.scalars(select(SessionRow.expires_at).where(SessionRow.id == login.session_id))
     session.add(
         SessionRow(
-            id=users.digest(secret),
+            id=digest(secret),
             purpose=purpose,
+            user_id=login.viewer.id,
             token_digest=login.token_digest,
             parent_id=login.session_id,
             expires_at=min(ends),
@@ -38,9 +39,9 @@ def begin(session: Session, login: Login, purpose: Purpose) -> str:
 
 
 def resume(session: Session, secret: str, purpose: Purpose) -> Login:
-    row = session.get(SessionRow, users.digest(secret))
-    if row and row.purpose == purpose and (user := users.holding(session, row.token_digest)):
-        login = Login(Viewer(user.id, user.is_admin), row.token_digest, row.id)
+    row = session.get(SessionRow, digest(secret))
+    if row and row.purpose == purpose and (viewer := users.active(session, row.user_id)):
+        login = Login(viewer, row.token_digest, row.id)
         if still_valid(session, {login}):
             return login
     if users.exist(session):
@@ -50,7 +51,7 @@ def resume(session: Session, secret: str, purpose: Purpose) -> Login:
 
 def redeem(session: Session, ticket: str) -> str:
     """Gives the secret of a session in Prefect. A ticket travels in an address, so it works once."""
-    row = session.get(SessionRow, users.digest(ticket), with_for_update=True)
+    row = session.get(SessionRow, digest(ticket), with_for_update=True)
     viewer = resume(session, ticket, "ticket").viewer
     if row is None:
         raise SignInNeeded("This link has been used.")
@@ -59,18 +60,20 @@ def redeem(session: Session, ticket: str) -> str:
 
 
 def end(session: Session, secret: str) -> None:
-    session.execute(delete(SessionRow).where(SessionRow.id == users.digest(secret)))
+    session.execute(delete(SessionRow).where(SessionRow.id == digest(secret)))
 
 
 def still_valid(session: Session, logins: set[Login]) -> set[Login]:
     """A few queries, however many there are. The local user's ends with the first user."""
-    digests = {login.token_digest for login in logins}
-    tokens = set(session.scalars(select(UserRow.token_digest).where(UserRow.token_digest.in_(digests - {None}))))
-    if None in digests and not users.exist(session):
-        tokens.add(None)
+    names = UserRow.id.in_({login.viewer.id for login in logins})
+    active = set(session.scalars(select(UserRow.id).where(names, ~UserRow.is_revoked)))
+    if any(login.viewer == LOCAL_USER for login in logins) and not users.exist(session):
+        active.add(LOCAL_USER.id)
     live: set[str | None] = {None}
+    if digests := {login.token_digest for login in logins} - live:
+        live.update(session.scalars(select(TokenRow.digest).where(TokenRow.digest.in_(digests))))
     if session_ids := {login.session_id for login in logins} - live:
         live.update(
             session.scalars(select(SessionRow.id).where(SessionRow.id.in_(session_ids), SessionRow.expires_at > now()))
         )
-    return {login for login in logins if login.token_digest in tokens and login.session_id in live}
+    return {login for login in logins if login.viewer.id in active and {login.token_digest, login.session_id} <= live}

@@ -5,16 +5,21 @@ from collections.abc import Sequence
 from sqlalchemy import select
 
 from db.core.database import Session
+from db.jobs import talks
 from db.questions import threads
+from db.reports import versions
 from db.runs import events, lifecycle, results, runs
 from db.runs.leases import LeaseLost
-from db.tables import QuestionRow, RunRow
+from db.tables import JobRow, QuestionRow, RunRow
 from roundtable.events import DeltaEvent
+from roundtable.report.report import Report
 from roundtable.router.events import ProgressEvent, ValuesEvent
 from roundtable.router.inquiry import Inquiry
 from roundtable.router.outcomes import Answer, Execution, Message
 from roundtable.router.threads import routing_of
 from roundtable.sources import Source
+from roundtable.talk.table import Table
+from roundtable.talk.turns import Turn
 from roundtable.views import LIVE_STATUSES
 
 _PIECE_CHARS, _MOST_PIECES = 80, 50
@@ -28,6 +33,19 @@ def load(session: Session, run_id: str) -> tuple[str, Inquiry, list[Message], li
     *history, _ = threads.values_at(session, question, answered=False).messages
     sources = [Source.model_validate(each) for said in history for each in said.response_metadata.get("sources", ())]
     return question.thread_id, Inquiry.model_validate(question.snapshot), [each.plain() for each in history], sources
+
+
+def closed_talk(session: Session, run_id: str, job_id: str) -> tuple[Table, list[Turn], Report | None]:
+    if session.get(JobRow, job_id) is None:  # Its draft was deleted, and this question with it.
+        raise LeaseLost
+    return *talks.load(session, job_id), versions.of_job(session, job_id)
+
+
+def exchanges(session: Session, run_id: str) -> list[tuple[str, Answer]]:
+    """The thread's answered questions, oldest first."""
+    thread_id = select(QuestionRow.thread_id).filter_by(id=run_id).scalar_subquery()
+    rows = session.scalars(select(QuestionRow).where(QuestionRow.thread_id == thread_id).order_by(QuestionRow.number))
+    return [(row.asked[-1]["content"], Answer.model_validate(row.answer)) for row in rows if row.answer]
 
 
 def take_turn(session: Session, run: RunRow) -> bool:

@@ -11,7 +11,7 @@ from db.core.database import Session
 from db.jobs import drafts
 from db.knowledge import documents
 from db.questions import threads
-from db.runs import events, lifecycle, runs
+from db.runs import events, lifecycle, results, runs
 from db.runs.events import Head
 from db.tables import QuestionRow, ThreadRow, new_id
 from roundtable.errors import Conflict, InvalidInput, NotFound
@@ -85,6 +85,8 @@ def start(session: Session, viewer: Viewer, order: Order) -> Run:
         snapshot=order.inquiry.model_dump(mode="json"),
     )
     session.add(question)
+    if order.inquiry.job_id:
+        results.copy_summaries(session, order.inquiry.job_id, run)
     thread.title, thread.updated_at = thread.title or name, now()
     events.append(session, run, StatusEvent(status="queued"))
     events.append(session, run, ValuesEvent(answered=False))

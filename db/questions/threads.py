@@ -12,9 +12,11 @@ from db.core.database import Session
 from db.jobs import job_threads, talks
 from db.runs import workspaces
 from db.tables import QuestionRow, RunRow, ThreadRow, new_id
+from roundtable.agents.agent import Agent
 from roundtable.errors import Conflict, NotFound
 from roundtable.router.outcomes import Answer
 from roundtable.router.threads import Thread, ThreadMessage, ThreadStatus, Values, as_seen_by
+from roundtable.talk.table import Table
 from roundtable.viewer import Viewer
 from roundtable.views import LIVE_STATUSES
 
@@ -53,6 +55,16 @@ def visible(session: Session, viewer: Viewer, thread_id: str, *, locked: bool = 
     if found := find(session, viewer, thread_id, locked=locked):
         return found
     raise NotFound(f"There is no thread {thread_id!r}.")
+
+
+def speaker_on(session: Session, viewer: Viewer, thread_id: str) -> tuple[str, Table, Agent] | None:
+    """Whose thread it is, at which job's table. A revision that came to nothing leaves the talk before it."""
+    if not ((found := find(session, viewer, thread_id)) and found.job):
+        return None
+    job = job_threads.newest_job(session, found.job.user_id, [thread_id], is_done=True) or found.job
+    table, agent_id = talks.table_of(session, job.id), _agent_of(session, thread_id, job)
+    agent = table.leader if agent_id == table.leader.id else table.seat(agent_id)
+    return (job.id, table, agent) if agent else None
 
 
 def create(session: Session, viewer: Viewer, thread_id: str | None, labels: dict[str, Any], may_exist: bool) -> Thread:

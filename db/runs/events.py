@@ -94,3 +94,10 @@ def transcript(session: Session, run: RunRow) -> list[StoredEvent]:
 
 def prune_live_text(session: Session, run_id: str) -> None:
     session.execute(delete(EventRow).where(EventRow.run_id == run_id, EventRow.type == "delta"))
+
+
+def prune_to_state(session: Session, run: RunRow) -> None:
+    """Leaves what a stream opens with: the turns, and the state that the run ended in."""
+    state = [event.id for event in present_state(session, run, asking=False)]
+    own = delete(EventRow).where(EventRow.run_id == run.id, EventRow.type != "dialogue")
+    session.execute(own.where(EventRow.id.not_in([*state, run.last_event_id])))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from db.core.database import Session
 from db.runs import runs
@@ -37,9 +37,17 @@ def keep_paid(session: Session, run: RunRow, name: str, body: str, agent_id: str
         runs.spend(run, agent_id, usage)
 
 
-def copy(session: Session, source_id: str, run: RunRow, names: Collection[str]) -> None:
-    kept = session.scalars(select(ResultRow).where(ResultRow.run_id == source_id, ResultRow.name.in_(names)))
-    session.add_all([ResultRow(run_id=run.id, name=row.name, body=row.body) for row in kept])
+def copy_summaries(session: Session, source_id: str, run: RunRow, turns: int | None = None) -> None:
+    """Those of the first `turns` turns, or all."""
+    kept = select(ResultRow).where(ResultRow.run_id == source_id, ResultRow.name.startswith(_SUMMARY))
+    for row in session.scalars(kept).all():
+        if turns is None or Summary.model_validate_json(row.body).through <= turns:
+            session.add(ResultRow(run_id=run.id, name=row.name, body=row.body))
+
+
+def remove_all_but_summaries(session: Session, run_ids: Collection[str]) -> None:
+    """Whoever goes on from a long talk would have to pay for those again."""
+    session.execute(delete(ResultRow).where(ResultRow.run_id.in_(run_ids), ~ResultRow.name.startswith(_SUMMARY)))
 
 
 def summaries_among(kept: Mapping[str, str]) -> list[Summary]:

@@ -1,6 +1,5 @@
 """Runs. Every write to a run, or to anything that belongs to one, begins by locking its row."""
 
-import hashlib
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from sqlalchemy import bindparam, func, select
 from db.core.columns import Clock
 from db.core.database import Session
 from db.tables import RunRow, new_id
+from roundtable import digests
 from roundtable.errors import NotFound, TooMany
 from roundtable.limits import MAX_LIVE_JOBS_PER_USER
 from roundtable.models.calls import Usage
@@ -87,7 +87,7 @@ def spent(session: Session, run_id: str) -> Usage:
 
 
 def digest(request_key: str | None) -> str | None:
-    return None if request_key is None else hashlib.sha256(request_key.encode()).hexdigest()
+    return None if request_key is None else digests.digest(request_key)
 
 
 class Waiting(NamedTuple):

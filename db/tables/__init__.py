@@ -5,9 +5,11 @@ from db.tables.documents import BatchRow, DerivedPartRow, DocumentPartRow, Docum
 from db.tables.drafts import DraftRow, DraftTextRow
 from db.tables.jobs import ChainRow, JobRow, JobThreadRow, TurnRow
 from db.tables.model_limits import CallRow, ModelLimitRow
-from db.tables.runs import ErasureRow, EventRow, InboxRow, QuickCallRow, ResultRow, RunRow
-from db.tables.threads import FileRow, FileVersionRow, KeptFilesRow, QuestionRow, ThreadRow
-from db.tables.users import SessionRow, UserRow
+from db.tables.notices import DeliveryRow, NoticeRow
+from db.tables.reports import CommentRow, DecisionRow, ReportRow, ShareRow
+from db.tables.runs import ErasureRow, EventRow, InboxRow, QuickCallRow, ResultRow, RunRow, WatcherRow
+from db.tables.threads import FileRow, FileVersionRow, QuestionRow, ThreadRow
+from db.tables.users import InviteRow, RateRow, SessionRow, TokenRow, UserRow
 
 __all__ = [
     "SEARCHED_CHARS",
@@ -16,6 +18,9 @@ __all__ = [
     "BatchRow",
     "CallRow",
     "ChainRow",
+    "CommentRow",
+    "DecisionRow",
+    "DeliveryRow",
     "DerivedPartRow",
     "DocumentPartRow",
     "DocumentRow",
@@ -26,20 +31,26 @@ __all__ = [
     "FileRow",
     "FileVersionRow",
     "InboxRow",
+    "InviteRow",
     "JobRow",
     "JobThreadRow",
-    "KeptFilesRow",
     "ModelLimitRow",
+    "NoticeRow",
     "QuestionRow",
     "QuickCallRow",
+    "RateRow",
+    "ReportRow",
     "ResultRow",
     "Row",
     "RunRow",
     "SessionRow",
+    "ShareRow",
     "SqlTableRow",
     "ThreadRow",
+    "TokenRow",
     "TurnRow",
     "UserRow",
     "VectorsRow",
+    "WatcherRow",
     "new_id",
 ]

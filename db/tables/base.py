@@ -21,6 +21,12 @@ Updated = Annotated[datetime, mapped_column(UtcTime, default=now, onupdate=now)]
 RunKey = Annotated[
     str, mapped_column(ShortText(64), ForeignKey("roundtable_runs.id", ondelete="CASCADE"), primary_key=True)
 ]
+OfDraft = Annotated[
+    str, mapped_column(ShortText(64), ForeignKey("roundtable_drafts.id", ondelete="CASCADE"), index=True)
+]
+DraftKey = Annotated[
+    str, mapped_column(ShortText(64), ForeignKey("roundtable_drafts.id", ondelete="CASCADE"), primary_key=True)
+]
 
 
 def new_id() -> str:

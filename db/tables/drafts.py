@@ -1,10 +1,10 @@
 """The tables of drafts."""
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from db.core.columns import ShortText
-from db.tables.base import SEARCHED_CHARS, TITLE_CHARS, Created, Id, Json, Long, Row, Updated, new_id
+from db.tables.base import SEARCHED_CHARS, TITLE_CHARS, Created, DraftKey, Id, Json, Long, Row, Updated, new_id
 
 
 class DraftRow(Row):
@@ -24,13 +24,11 @@ class DraftRow(Row):
     step1: Mapped[Json | None]
     step2: Mapped[Json | None]
     step3: Mapped[Json | None]
-    report: Mapped[Json | None] = mapped_column(deferred=True)
     document_ids: Mapped[Json | None]
     forked_from: Mapped[Json | None]
     version: Mapped[int] = mapped_column(server_default="1")  # Counts the changes to what a user wrote.
     request_digest: Mapped[Id | None]  # Of the fields that it was made with, under an Idempotency-Key.
     intake_call: Mapped[Json | None]  # The newest.
-    worksheet: Mapped[Json | None] = mapped_column(deferred=True)  # As its last job left it.
 
 
 class DraftTextRow(Row):
@@ -38,5 +36,5 @@ class DraftTextRow(Row):
 
     __tablename__ = "roundtable_draft_texts"
 
-    draft_id: Mapped[Id] = mapped_column(ForeignKey("roundtable_drafts.id", ondelete="CASCADE"), primary_key=True)
+    draft_id: Mapped[DraftKey]
     searched: Mapped[Long]

@@ -39,7 +39,6 @@ class JobRow(Row):
     stop_reason: Mapped[StopReason | None] = mapped_column(ShortText(16))
     vote: Mapped[Json | None]
     step3: Mapped[Json | None]
-    report: Mapped[Json | None] = mapped_column(deferred=True)
     updated_at: Mapped[Updated]
 
 

@@ -40,6 +40,7 @@ class RunRow(Row):
     superseded_flow_run_id: Mapped[Id | None]  # During a takeover, the flow run still to be wound up.
     earlier_flow_run_ids: Mapped[Json | None]  # Those taken over from, for cleanup to find.
     settled: Mapped[bool] = mapped_column(default=False)  # It has ended, both here and in Prefect.
+    cleaned_up: Mapped[bool | None]  # Only a job's row is kept after that.
 
     fence: Mapped[int] = mapped_column(default=0)
     lease_owner: Mapped[Id | None] = mapped_column(index=True)
@@ -113,3 +114,13 @@ class ResultRow(Row):
     run_id: Mapped[RunKey]
     name: Mapped[Id] = mapped_column(primary_key=True)
     body: Mapped[Long]
+
+
+class WatcherRow(Row):
+    """An API process in which a run's stream is open. With no foreign key, so that it waits for no lock on the run."""
+
+    __tablename__ = "roundtable_watchers"
+
+    run_id: Mapped[Id] = mapped_column(primary_key=True)
+    process_id: Mapped[Id] = mapped_column(primary_key=True)
+    expires: Mapped[float] = mapped_column(Double)  # By `Clock`.

@@ -62,12 +62,3 @@ class FileVersionRow(Row):
     turn: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     path: Mapped[str] = mapped_column(ShortText(255), primary_key=True)
     content: Mapped[bytes | None] = mapped_column(Blob, deferred=True)  # None where the turn made the file.
-
-
-class KeptFilesRow(Row):
-    """A job that was cleaned up, and the draft that keeps its files."""
-
-    __tablename__ = "roundtable_kept_files"
-
-    job_id: Mapped[Id] = mapped_column(primary_key=True)
-    draft_id: Mapped[Id] = mapped_column(index=True)

@@ -1,16 +1,16 @@
-"""Finds and removes runs that ended long enough ago. Their drafts keep the dialogues, the files and the report."""
+"""Takes what only running needed from runs that ended long enough ago. A job stays until its draft is deleted."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import delete, or_, select, update
+from sqlalchemy import delete, or_, select
 
 from db.core.columns import now
 from db.core.database import Session
 from db.jobs import job_files, jobs
-from db.runs import runs
-from db.tables import DraftRow, ResultRow, RunRow
+from db.runs import events, results, runs, workspaces
+from db.tables import DraftRow, InboxRow, JobRow, ReportRow, RunRow
 from db.upkeep import deletion
 
 _WINDING_UP = timedelta(minutes=10)
@@ -26,7 +26,8 @@ class Batch:
 def next_batch(session: Session, ended_before: datetime, after_id: str, size: int) -> Batch:
     """Only a run that has ended has a `finished_at`, and it never comes to life again."""
     old = RunRow.finished_at <= ended_before
-    rows = session.scalars(select(RunRow).where(old, RunRow.id > after_id).order_by(RunRow.id).limit(size)).all()
+    due = select(RunRow).where(old, RunRow.cleaned_up.is_(None), RunRow.id > after_id)
+    rows = session.scalars(due.order_by(RunRow.id).limit(size)).all()
     ids = {each for row in rows for each in (row.flow_run_id, *(row.earlier_flow_run_ids or ())) if each}
     # A flow run that was retried in Prefect went on to hold a newer job, and goes with that one.
     newer = or_(RunRow.finished_at.is_(None), ~old)
@@ -36,7 +37,7 @@ def next_batch(session: Session, ended_before: datetime, after_id: str, size: in
 
 def remove_results(session: Session, run_ids: Collection[str]) -> None:
     runs.lock_all(session, run_ids)
-    session.execute(delete(ResultRow).where(ResultRow.run_id.in_(run_ids)))
+    results.remove_all_but_summaries(session, run_ids)
 
 
 def look_again_later(session: Session, batch: Batch) -> None:
@@ -48,8 +49,21 @@ def look_again_later(session: Session, batch: Batch) -> None:
 
 
 def remove_runs(session: Session, run_ids: Collection[str]) -> None:
+    """A question's thread has all that is left of it. A job with no draft is one that an earlier release deleted."""
     runs.lock_all(session, run_ids)
-    forget = update(DraftRow).where(DraftRow.job_id.in_(run_ids)).values(job_id=None, updated_at=DraftRow.updated_at)
-    session.execute(forget)
-    job_files.hand_to_drafts(session, run_ids)
-    session.execute(delete(RunRow).where(RunRow.id.in_(run_ids)))
+    on_drafts = select(JobRow.id).join(DraftRow, DraftRow.id == JobRow.draft_id).where(JobRow.id.in_(run_ids))
+    kept = set(session.scalars(on_drafts))
+    for job_id in kept:
+        _strip(session, session.get_one(RunRow, job_id))
+    gone = set(run_ids) - kept
+    job_files.delete_all(session, gone)
+    session.execute(delete(ReportRow).where(ReportRow.job_id.in_(gone)))
+    session.execute(delete(RunRow).where(RunRow.id.in_(gone)))
+
+
+def _strip(session: Session, run: RunRow) -> None:
+    events.prune_to_state(session, run)
+    session.execute(delete(InboxRow).filter_by(run_id=run.id, taken=True))
+    workspaces.clear(session, [workspaces.of_blind_seat(run.id)])
+    run.flow_run_id = run.deployment_id = run.superseded_flow_run_id = run.earlier_flow_run_ids = None
+    run.settled = run.cleaned_up = True

@@ -10,7 +10,7 @@ from db.core.database import Session
 from db.jobs import drafts, job_files
 from db.questions import threads
 from db.runs import leases, runs, workspaces
-from db.tables import ErasureRow, JobRow, JobThreadRow, QuestionRow, QuickCallRow, RunRow, ThreadRow
+from db.tables import ErasureRow, JobRow, JobThreadRow, QuestionRow, QuickCallRow, ReportRow, RunRow, ThreadRow
 from roundtable.errors import Conflict
 from roundtable.viewer import Viewer
 
@@ -36,7 +36,8 @@ def delete_draft(session: Session, viewer: Viewer, draft_id: str) -> list[str]:
     run_ids = list(session.scalars(own))
     asked = [each for row in _threads_of(session, draft.user_id, run_ids) for each in _remove_thread(session, row)]
     _remove_runs(session, run_ids)
-    job_files.delete_with_draft(session, draft_id, run_ids)
+    job_files.delete_all(session, run_ids)
+    session.execute(delete(ReportRow).filter_by(draft_id=draft_id))
     session.delete(draft)
     return run_ids + asked
 
@@ -51,6 +52,8 @@ def delete_thread(session: Session, viewer: Viewer, thread_id: str) -> list[str]
 
 def erase_later(session: Session, run: RunRow) -> None:
     """With no flow run on record, one may be on its way: it is found by its key."""
+    if run.cleaned_up:
+        return
     key = None if run.flow_run_id else leases.launch_key(run.id, run.fence)
     known = {run.flow_run_id, run.superseded_flow_run_id, *(run.earlier_flow_run_ids or ())}
     session.merge(ErasureRow(id=run.id, flow_run_ids=sorted(filter(None, known)), launch_key=key, passes=0, due=0))

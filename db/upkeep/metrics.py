@@ -19,7 +19,8 @@ class RunCounts:
 
 
 def take(session: Session) -> RunCounts:
-    counts = session.execute(select(RunRow.kind, RunRow.status, func.count()).group_by(RunRow.kind, RunRow.status))
+    kept = select(RunRow.kind, RunRow.status, func.count()).where(RunRow.cleaned_up.is_(None))
+    counts = session.execute(kept.group_by(RunRow.kind, RunRow.status))
     live = (~RunRow.settled, RunRow.status.in_(LIVE_STATUSES))
     return RunCounts(
         runs={(kind, status): count for kind, status, count in counts},

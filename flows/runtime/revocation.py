@@ -19,13 +19,13 @@ class Revoked(Exception):
 class OpenRequests:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._logins: dict[asyncio.Timeout, Login] = {}
+        self._logins: dict[asyncio.Timeout, Login | None] = {}
 
     async def keep_checking(self) -> None:
         await repeat(self._check, _CHECK_SECONDS)
 
     @asynccontextmanager
-    async def revocable(self) -> AsyncIterator[Callable[[Login], None]]:
+    async def revocable(self) -> AsyncIterator[Callable[[Login | None], None]]:
         """Yields a function to call with the request's login. When that ends, the block is cancelled."""
         cutoff = asyncio.timeout(None)
         try:
@@ -39,7 +39,7 @@ class OpenRequests:
             self._logins.pop(cutoff, None)
 
     async def _check(self) -> None:
-        if not (checked := set(self._logins.values())):
+        if not (checked := set(filter(None, self._logins.values()))):
             return
         ended = checked - await self._database.read(sessions.still_valid, checked)
         for cutoff, login in list(self._logins.items()):

@@ -7,7 +7,18 @@ from roundtable.figures.corrections import Correction
 from roundtable.record import Record
 from roundtable.talk.stances import is_same_proposal
 from roundtable.talk.table import Table
-from roundtable.talk.turns import Ballot, Dispatch, Failure, Ledger, Position, Question, Speaker, Stance, Turn
+from roundtable.talk.turns import (
+    Ballot,
+    Dispatch,
+    Failure,
+    GuestComment,
+    Ledger,
+    Position,
+    Question,
+    Speaker,
+    Stance,
+    Turn,
+)
 
 
 class Remark(Record):
@@ -30,6 +41,7 @@ class Remark(Record):
     ledger: Ledger | None = None
     ballots: tuple[Ballot, ...] = ()
     corrections: tuple[Correction, ...] = ()
+    comment: GuestComment | None = None  # No figure is traced to it: a guest vouches for nothing.
 
     @property
     def all_words(self) -> str:
@@ -88,6 +100,7 @@ def remark_of(table: Table, turn: Turn) -> Remark:
         ledger=turn.ledger,
         ballots=turn.ballots,
         corrections=turn.corrections,
+        comment=turn.comment,
     )
 
 

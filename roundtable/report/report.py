@@ -5,7 +5,7 @@ It is stored for good and outlives its job's turns, so a new field needs a defau
 
 from collections.abc import Collection, Sequence
 from datetime import date
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import computed_field
 
@@ -32,6 +32,9 @@ from roundtable.worksheet.lines import NO_WORKSHEET, Worksheet
 _TITLE_LENGTH = 120
 _SUMMARY_LENGTH = 600
 
+View = Literal["full", "brief"]
+Fault = Literal["unreadable", "too_long", "refused", "failed"]
+
 
 class Seat(Record):
     agent_id: str
@@ -45,6 +48,11 @@ class Answer(Record):
     question: str = ""  # Empty where the user spoke unasked.
 
 
+class WrittenFile(Record):
+    path: str
+    turn: int  # The last that wrote it.
+
+
 class Report(Record):
     title: str
     summary: str = ""
@@ -56,12 +64,14 @@ class Report(Record):
     model: str = ""
     small_model: bool = False
     content: Content | None = None
+    fault: Fault | None = None  # Why it has no content. An earlier release did not say.
     stop_reason: StopReason
     consensus_percentage: int = 0
     vote: Vote | None = None
     seats: tuple[Seat, ...] = ()
     answers: tuple[Answer, ...] = ()
     record: tuple[Remark, ...] = ()
+    files: tuple[WrittenFile, ...] = ()
     worksheet: Worksheet | None = None
     evidence: Evidence | None = None  # None where an earlier release traced nothing.
 
@@ -72,12 +82,16 @@ class Report(Record):
 
     @property
     def file_name(self) -> str:
-        return "方案总览.html" if self.language == "zh" else "plan-overview.html"
+        return f"{words_in(self.language)['file_names']['full']}.html"
 
     @property
     def predates_votes(self) -> bool:
         """It was stored by a release that held no vote, and opens as it was drawn, with its percentage."""
         return "vote" not in self.model_fields_set
+
+    @property
+    def stored(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude={"vote"} if self.predates_votes else None)
 
     @property
     def cycles(self) -> int:
@@ -168,8 +182,10 @@ def compose_report(
     documents: Briefing = NO_DOCUMENTS,
     coverage: Sequence[Coverage] = (),
     worksheet: Worksheet = NO_WORKSHEET,
+    fault: Fault | None = None,
+    paths: Collection[str] = (),
 ) -> Report:
-    """`documents` are as the writer saw them, and `coverage` is what every speaker saw."""
+    """`documents` are as the writer saw them, and `coverage` is what every speaker saw. `paths` are the job's files."""
     if content and small_model:
         content = mend_cut_text(content, small_schema(table.language))
     in_turns = retrieved_in(turns)
@@ -187,16 +203,36 @@ def compose_report(
         model=model,
         small_model=small_model,
         content=content,
+        fault=fault,
         stop_reason=reason,
         consensus_percentage=consensus_percentage(table, final_positions(table, turns), reason),
         vote=closing_vote(table, turns),
         seats=_seats(table, turns, content),
         answers=_answers(turns),
         record=record,
+        files=_files(turns, paths),
         worksheet=worksheet if worksheet.lines else None,
         evidence=evidence.model_copy(update={"coverage": tuple(coverage)}),
     )
     return report.model_copy(update={"summary": clip(_uncited(_summary(report), citable), _SUMMARY_LENGTH)})
+
+
+def as_rewritten(earlier: Report, written: Report) -> Report:
+    """The writer's part of `written`. What the table said and how it voted stay as they were."""
+    gists = {seat.agent_id: seat.gist for seat in written.seats}
+    seats = tuple(seat.model_copy(update={"gist": gists.get(seat.agent_id, "")}) for seat in earlier.seats)
+    evidence = written.evidence
+    if evidence and earlier.evidence:  # The seats read what they read, whatever has been deleted since.
+        evidence = evidence.model_copy(update={"coverage": earlier.evidence.coverage})
+    own = ("title", "summary", "written_on", "model", "small_model", "content", "fault", "files")
+    return earlier.model_copy(
+        update={name: getattr(written, name) for name in own} | {"seats": seats, "evidence": evidence}
+    )
+
+
+def _files(turns: Sequence[Turn], paths: Collection[str]) -> tuple[WrittenFile, ...]:
+    last_written = {path: turn.number for turn in turns for path in turn.files if path in paths}
+    return tuple(WrittenFile(path=path, turn=turn) for path, turn in sorted(last_written.items()))
 
 
 def _uncited(markdown: str, citable: Collection[int]) -> str:

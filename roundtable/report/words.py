@@ -17,6 +17,12 @@ def words_in(language: Language) -> dict[str, Any]:
     return dict(yaml.safe_load(path.read_bytes()))
 
 
+def why_degraded(fault: str | None, language: Language) -> str:
+    words = words_in(language)
+    sentences = (words["degraded"], words["faults"].get(fault), words["rewrite_offer"])
+    return ("" if language == "zh" else " ").join(filter(None, sentences))
+
+
 def tally(vote: Vote | None, language: Language) -> str:
     """Such as "2 agree, 1 with a reservation". Each count has a form for one, and one for several."""
     words = words_in(language)

@@ -11,6 +11,7 @@ from roundtable.language import Language, language_of
 from roundtable.models.catalog import load_catalog, refuse_language
 from roundtable.record import Record
 from roundtable.settings import Settings
+from roundtable.talk.table import Table
 
 
 class Mode(Record):
@@ -35,6 +36,7 @@ class Inquiry(Record):
     model: str | None = None
     check_model: str | None = None
     documents: tuple[Attachment, ...] = ()  # With none, all of the user's may be searched.
+    job_id: str | None = None  # Where it is put to an agent at that job's table, who is its one mode.
 
     def mode(self, mode_id: str) -> Mode:
         return next(mode for mode in self.modes if mode.id == mode_id)
@@ -66,6 +68,25 @@ def set_inquiry(settings: Settings, question: str, assistant_id: str, mode: str 
         ),
         model=usual,
         check_model=catalog.choose(config.check_model, usual).name,
+    )
+
+
+def set_follow_up(
+    settings: Settings, question: str, job_id: str, table: Table, agent: Agent, model: str | None
+) -> Inquiry:
+    """On the model that the agent had in the talk, unless another is named."""
+    language, catalog = language_of(question), load_catalog(settings)
+    chosen = model or agent.model or table.model or catalog.default.name
+    refuse_language(spec := catalog.get(chosen), language)
+    mode = Mode(id=agent.id, agent=agent.model_copy(update={"model": spec.name}))
+    return Inquiry(
+        question=question,
+        language=language,
+        assistant_id=agent.id,
+        router=None,
+        modes=(mode,),
+        model=spec.name,
+        job_id=job_id,
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from roundtable.language import Language
+from roundtable.prompting import quoted
 from roundtable.router.outcomes import Answer, Execution, Message
 from roundtable.talk.rules import heard_by
 from roundtable.talk.table import Table
@@ -15,6 +16,8 @@ from roundtable.talk.turns import Dispatch, Turn
 ThreadStatus = Literal["idle", "busy", "interrupted", "error"]
 RunStatus = Literal["pending", "running", "success", "error", "interrupted"]
 StreamMode = Literal["values", "messages-tuple", "custom"]
+
+_BY_A_GUEST = {"en": "The guest {}, who is not the user, wrote: {}", "zh": "访客 {}（不是用户本人）写道：{}"}
 
 
 class Wire(BaseModel):
@@ -98,4 +101,7 @@ def as_seen_by(agent_id: str, job_id: str, table: Table, turns: Sequence[Turn]) 
 def _said(turn: Turn, language: Language) -> str:
     tasks = turn.decision.assignments if isinstance(turn.decision, Dispatch) else ()
     corrections = (f"\n> {each.in_words(language)}" for each in turn.corrections)
-    return "\n".join([turn.content, *corrections, *(f"@{each.agent_id}: {each.task}" for each in tasks)])
+    comment = (
+        [_BY_A_GUEST[language].format(*map(quoted, (turn.comment.name, turn.comment.content)))] if turn.comment else []
+    )
+    return "\n".join([turn.content, *comment, *corrections, *(f"@{each.agent_id}: {each.task}" for each in tasks)])

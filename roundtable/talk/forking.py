@@ -23,13 +23,14 @@ def forked_table(before: Table, asked: Table, turns: Sequence[Turn], after_turn:
     is_under_way = any(turn.decision for turn in shared)
     # New words need a cycle in which the seats can weigh them.
     needs_a_cycle = message and not cycles_left(asked, shared)
-    max_cycles = min(MAX_CYCLES, cycle_of(asked, shared) + 1) if needs_a_cycle else asked.max_cycles
+    one_more = min(max(MAX_CYCLES, asked.max_cycles), cycle_of(asked, shared) + 1)
     said = {turn.content for turn in shared if turn.role == "user"}
     supposed = tuple(each for each in (before.what_if.messages if before.what_if else ()) if each in said)
     return asked.model_copy(
         update={
             "newcomers": tuple(added) if is_under_way else (),
-            "max_cycles": max_cycles,
+            "max_cycles": one_more if needs_a_cycle else asked.max_cycles,
+            "revision": None,
             "documents": tuple(each for each in asked.documents if (each.after_turn or 0) <= after_turn),
             "what_if": Supposition(after_turn=after_turn, message=message, earlier_messages=supposed or None),
         }

@@ -13,6 +13,7 @@ from typing import Any
 
 from roundtable.agents.agent import Agent
 from roundtable.documents.dossier import NO_DOCUMENTS, Briefing
+from roundtable.language import language_of
 from roundtable.models.calls import Json, Prompt
 from roundtable.models.shapes import held_to, unbounded
 from roundtable.models.tokens import cut_to
@@ -32,7 +33,14 @@ from roundtable.talk.schemas import (
     small_leader_schema,
     worksheet_schema,
 )
-from roundtable.talk.stances import objecting_turns, objections, positions_in, standing_positions, standing_proposal
+from roundtable.talk.stances import (
+    final_positions,
+    objecting_turns,
+    objections,
+    positions_in,
+    standing_positions,
+    standing_proposal,
+)
 from roundtable.talk.summaries import Summary, still_whole, summary_tokens, turn_tokens
 from roundtable.talk.table import Table
 from roundtable.talk.turns import Turn
@@ -40,6 +48,7 @@ from roundtable.worksheet.lines import NO_WORKSHEET, Worksheet
 from roundtable.worksheet.prompts import change_in_prompt, guesses_that_flip, worksheet_in_prompt
 
 SMALL_SEAT_TOKENS = 220
+_HELD_ANSWER_TOKENS = 600
 _MOST_SUMMARY_TOKENS = 3000
 _CITED_TOKENS = 2000  # For all that one turn was the first to cite.
 
@@ -69,6 +78,8 @@ def shared_messages(
     ]
     shown = set(documents.sources)
     for turn in whole:
+        if summary and turn.number <= summary.through:  # A talk of many revisions would not fit with all its reports.
+            turn = turn.model_copy(update={"report": ""})
         found = [] if small else [each for each in turn.sources if each.cited and each.number not in shown]
         shown.update(each.number for each in found)
         messages += _turn_messages(turn, small, in_prompt(found, _CITED_TOKENS // len(found)) if found else "")
@@ -239,6 +250,41 @@ def worksheet_prompt(
     prompt = Prompt([*shared, cue_message("", worksheet, cue)], shared=len(shared))
     schema = worksheet_schema(table.language, most_inputs=4 if small else 8)
     return held_to(schema, replace(prompt, temperature=0)) if held else replace(prompt, schema=unbounded(schema))
+
+
+def follow_up_prompt(
+    table: Table,
+    turns: Sequence[Turn],
+    agent: Agent,
+    question: str,
+    *,
+    today: date,
+    small: bool,
+    held: bool,
+    summary: Summary | None,
+    documents: Briefing,
+    passages: str,
+    worksheet: Worksheet,
+    report: str,
+    exchanges: Sequence[tuple[str, str]],
+) -> Prompt:
+    """For a question on a talk that has closed. `exchanges` are the earlier ones, each with its answer."""
+    cue = render(
+        "follow-up",
+        small=small,
+        agent=agent,
+        is_leader=agent.id == table.leader.id,
+        position=final_positions(table, turns).get(agent.id),
+        question=question,
+        language=language_of(question),
+        has_passages=bool(passages or documents.sources),
+        report=report,
+        exchanges=exchanges,
+    )
+    shared = shared_messages(table, turns, today=today, small=small, summary=summary, documents=documents)
+    prompt = spoken_by(agent, [*shared, cue_message(passages, worksheet, cue)])
+    most = SMALL_SEAT_TOKENS if small else _HELD_ANSWER_TOKENS if held else None
+    return replace(prompt, max_tokens=min(filter(None, (most, prompt.max_tokens)), default=None))
 
 
 def cue_message(passages: str, worksheet: Worksheet, cue: str) -> Json:

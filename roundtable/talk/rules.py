@@ -67,6 +67,8 @@ def steered_step(table: Table, turns: Sequence[Turn], steering: Steering) -> Ste
     """Where a talk closes: by its own course, or because an end was called. One that is attended waits there."""
     if steering.reported_as:
         return Close(steering.reported_as)
+    if table.rewrite:
+        return Close(table.rewrite.closed_as)
     if steering.concluded_as:
         return concluding_step(table, turns, steering.concluded_as)
     step = next_step(table, turns)
@@ -133,6 +135,11 @@ def cycles_left(table: Table, turns: Sequence[Turn]) -> int:
     return max(0, table.max_cycles - len(_dispatches(turns)))
 
 
+def cycles_used(table: Table, turns: Sequence[Turn]) -> int:
+    """A last dispatch that found no cycle left counts, since it is carried out once there is one."""
+    return max(len(_dispatches(turns)), cycle_of(table, turns))
+
+
 def _last_decision(turns: Sequence[Turn]) -> tuple[Decision | None, Sequence[Turn]]:
     for index in reversed(range(len(turns))):
         if turns[index].decision:
@@ -187,7 +194,8 @@ def _is_stalled(dispatches: Sequence[Dispatch]) -> bool:
 
 
 def _leader_step(table: Table, turns: Sequence[Turn]) -> LeaderSpeaks:
-    asked = sum(isinstance(turn.decision, Question) for turn in turns)
+    own_turns = turns[table.revision.after_turn if table.revision else 0 :]
+    asked = sum(isinstance(turn.decision, Question) for turn in own_turns)
     return LeaderSpeaks(
         may_dispatch=table.mode == "recommend",
         may_ask=table.allow_questions and asked < MAX_QUESTIONS,

@@ -69,7 +69,7 @@ def excerpts(batch: Sequence[Turn], summary: Summary | None, room: int) -> str:
 
 def _count_within(turns: Sequence[Turn], tokens: float) -> int:
     for count, turn in enumerate(turns):
-        said = turn.model_dump_json(include={"content", "position", "decision", "ballots"})
+        said = turn.model_dump_json(include={"content", "position", "decision", "ballots", "comment", "report"})
         if (tokens := tokens - tokens_in(said) - _TOKENS_AROUND_A_TURN) < 0:
             return count
     return len(turns)

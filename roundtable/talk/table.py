@@ -9,6 +9,7 @@ from roundtable.language import Language
 from roundtable.limits import MAX_CYCLES
 from roundtable.record import Record, left_out_if_empty
 from roundtable.talk.budget import Budget
+from roundtable.talk.turns import StopReason
 
 Mode = Literal["recommend", "chain"]
 
@@ -21,6 +22,20 @@ class Supposition(Record):
     @property
     def messages(self) -> tuple[str, ...]:
         return tuple(filter(None, (*(self.earlier_messages or ()), self.message)))
+
+
+class Rewrite(Record):
+    """Only the writer works."""
+
+    of_revision: int
+    closed_as: StopReason
+
+
+class Revision(Record):
+    after_turn: int
+    message: str
+    cycles: int  # What the first talk was allowed, and each revision is again.
+    rewrite: Rewrite | None = None
 
 
 class Table(Record):
@@ -44,6 +59,11 @@ class Table(Record):
     budget: Budget | None = None
     what_if: Supposition | None = None  # Where it is a fork.
     newcomers: tuple[str, ...] = ()  # Seats that a fork added to a talk under way. Each is heard before the leader.
+    revision: Revision | None = None
+
+    @property
+    def rewrite(self) -> Rewrite | None:
+        return self.revision.rewrite if self.revision else None
 
     @property
     def highest_number(self) -> int:

@@ -79,6 +79,13 @@ class Failure(Record):
 Decision = Dispatch | Question | Conclusion | Failure
 
 
+class GuestComment(Record):
+    """By a reader of a shared report. The user passes it on, and it is never taken for their own words."""
+
+    name: str
+    content: str
+
+
 class Turn(Record):
     number: int
     cycle: int
@@ -93,6 +100,8 @@ class Turn(Record):
     sources: tuple[Source, ...] = ()  # What the speaker was given for this turn, or cited.
     files: tuple[str, ...] = ()  # What it wrote in the workspace.
     documents: tuple[Attachment, ...] = ()  # What the user brought with it.
+    comment: GuestComment | None = None
+    report: str = ""  # On the turn that opens a revision: the report that it is about, for the speakers to read.
     worksheet: Change | None = None
     corrections: tuple[Correction, ...] = ()  # Of the sums in its text.
     ledger: Ledger | None = None

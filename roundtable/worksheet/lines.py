@@ -1,6 +1,6 @@
 """A worksheet's lines, and the changes that make it. These shapes are stored, and part of the HTTP interface."""
 
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field
 
@@ -100,7 +100,7 @@ class Analysis(Record):
 
 class ComputedLine(Version):
     value: float | list[float]  # type: ignore[assignment]
-    history: tuple[Version, ...] = ()  # What it was before, oldest first.
+    history: tuple[Version, ...] | None = left_out_if_empty()  # What it was before, oldest first.
 
 
 class Worksheet(Record):
@@ -117,6 +117,11 @@ class Worksheet(Record):
     def deciding_value(self) -> float | None:
         value = self.line(self.decides).value if self.decides else None
         return None if isinstance(value, list) else value
+
+    @property
+    def for_guests(self) -> dict[str, Any]:
+        """As JSON, without what quotes the talk."""
+        return self.model_dump(mode="json", exclude={"lines": {"__all__": {"basis", "history"}}})
 
 
 NO_WORKSHEET = Worksheet()

@@ -8,7 +8,7 @@ from pydantic import Field
 from roundtable.errors import InvalidInput
 from roundtable.record import Record
 from roundtable.worksheet.formulas import ancestors, renamed
-from roundtable.worksheet.lines import Change, Clash, Line, Version
+from roundtable.worksheet.lines import Change, Clash, Line, Version, Worksheet
 
 
 class Entry(NamedTuple):
@@ -18,8 +18,6 @@ class Entry(NamedTuple):
 
 
 class Sheet(Record):
-    """It is stored with its draft, whose job may be cleaned up."""
-
     versions: dict[str, tuple[Version, ...]] = Field(default_factory=dict)  # By each line's key, oldest first.
     decides: str | None = None  # A key.
     clashes: tuple[Clash, ...] = ()
@@ -35,6 +33,16 @@ class Sheet(Record):
             sheet = sheet.model_copy(update={"clashes": (*sheet.clashes, *clashes)})
             blind = blind | {line.key: line for line in change.lines} if change.blind else blind
         return sheet
+
+    @classmethod
+    def behind(cls, worksheet: Worksheet) -> Self:
+        """The one that computes to it, without its history."""
+        versions = {
+            line.key: (Version(**dict(line) | {"value": None if line.formula else line.value}),)
+            for line in worksheet.lines
+        }
+        decides = worksheet.decides and worksheet.decides.casefold()
+        return cls(versions=versions, decides=decides, clashes=worksheet.clashes)
 
     @property
     def lines(self) -> dict[str, Line]:

@@ -6,13 +6,14 @@ from typing import Any
 from prefect.artifacts import acreate_markdown_artifact
 from prefect.logging import get_run_logger
 
-from db.jobs import talks
+from db.jobs import job_files, talks
+from db.reports import versions
 from roundtable.errors import RoundtableError
-from roundtable.models.calls import Outage, Prompt, Reply
+from roundtable.models.calls import Outage, PermanentFault, Prompt, PromptTooLong, Reply
 from roundtable.models.catalog import ModelSpec
 from roundtable.report.content import Content
 from roundtable.report.render.markdown import render_markdown
-from roundtable.report.report import Report, compose_report
+from roundtable.report.report import Fault, Report, as_rewritten, compose_report
 from roundtable.report.writer.schemas import brief_schema, mend_cut_text
 from roundtable.report.writer.writing import UnreadableReport, read_content, report_prompt
 from roundtable.talk.reckoning import sheet_of
@@ -26,13 +27,20 @@ from tasks.shared.model_calls import ask_once
 from tasks.shared.model_task import model_task
 
 _TRIES = 2
+_FAULTS: dict[type[RoundtableError], Fault] = {
+    UnreadableReport: "unreadable",
+    PromptTooLong: "too_long",
+    PermanentFault: "refused",
+    RoundtableError: "failed",
+}
 
 
 async def draw_report(talk: Talk, reason: StopReason) -> None:
     # A model that was deleted, or that stays away, ends the job. A retry then gets its whole report.
-    content, writer = None, await talk.own_model(talk.table.writer)
+    content, fault, writer = None, None, await talk.own_model(talk.table.writer)
     model_name, small = writer.name, writer.small
     worksheet = await compute_stored(sheet_of(talk.turns), talk.table.language)
+    earlier = await _to_rewrite(talk)
     try:
         written = await write_content(talk, reason)
         content = Content.model_validate(written)
@@ -40,7 +48,11 @@ async def draw_report(talk: Talk, reason: StopReason) -> None:
     except Outage:
         raise
     except RoundtableError as error:
+        if earlier:
+            message = f"The report could not be written again, and stays as it was. {error}"
+            raise RoundtableError(message, code=error.code) from None
         get_run_logger().warning("The report is drawn from the record alone. %s", error)
+        fault = next((name for kind, name in _FAULTS.items() if isinstance(error, kind)), None)
     # In a thread: reading a long talk's Markdown would hold up the worker's other jobs.
     report = await asyncio.to_thread(
         compose_report,
@@ -54,9 +66,16 @@ async def draw_report(talk: Talk, reason: StopReason) -> None:
         documents=talk.briefing(narrowed(talk, writer)),
         worksheet=worksheet,
         coverage=talk.least_briefing.coverage,
+        fault=fault,
+        paths=await talk.run.read(job_files.paths) if any(turn.files for turn in talk.turns) else (),
     )
+    report = as_rewritten(earlier, report) if earlier else report
     await talk.run.write(talks.finish, report)
     await _attach(report)
+
+
+async def _to_rewrite(talk: Talk) -> Report | None:
+    return await talk.run.read(versions.rewritten_by, talk.table.rewrite.of_revision) if talk.table.rewrite else None
 
 
 @model_task(
@@ -81,6 +100,7 @@ async def write_content(talk: Talk, reason: StopReason) -> dict[str, Any]:
 
 async def _ask(talk: Talk, writer: ModelSpec, reason: StopReason, name: str, fault: str | None) -> Reply:
     worksheet = await compute_stored(sheet_of(talk.turns), talk.table.language)
+    earlier = await _to_rewrite(talk)
 
     def build(model: ModelSpec, summary: Summary | None) -> Prompt:
         return report_prompt(
@@ -94,6 +114,7 @@ async def _ask(talk: Talk, writer: ModelSpec, reason: StopReason, name: str, fau
             summary=summary,
             documents=talk.briefing(model),
             worksheet=worksheet,
+            earlier=earlier,
         )
 
     async def speak(model: ModelSpec, prompt: Prompt) -> Reply:

@@ -4,8 +4,7 @@ import re
 
 from roundtable.models.calls import Prompt
 from roundtable.models.catalog import ModelSpec
-from roundtable.search.hits import in_turns
-from roundtable.sources import Find, Source, Sources, in_prompt
+from roundtable.sources import Find
 from roundtable.talk.prompts import seat_prompt
 from roundtable.talk.reckoning import sheet_of
 from roundtable.talk.replies.held import as_seats_reply
@@ -21,8 +20,6 @@ from tasks.shared.model_task import model_task
 from tasks.shared.tool_access import OwnKnowledge, SeatsWorkspace
 from tasks.shared.tool_loop import ToolLoop
 
-_PASSAGES, _SMALL_PASSAGES = 6, 2
-_PASSAGES_SHARE = 1 / 8  # Of the room that a prompt has.
 _FILE_WORDS = re.compile(r"\bfiles?\b|\.(?:csv|md|txt)\b|文件", re.IGNORECASE)
 
 
@@ -35,13 +32,8 @@ async def seat_turn(talk: Talk, step: SeatSpeaks) -> int:
     workspace = SeatsWorkspace(run, number, is_blind=speaks_blind(table, talk.turns, seat.id))
     worksheet = await compute_stored(sheet_of(heard), table.language, analyse=False)
 
-    def given_to(model: ModelSpec) -> tuple[Sources, list[Source]]:
-        sources, documents = talk.sources(heard, model), talk.briefing(model)
-        return sources, list(dict.fromkeys(sources.show(map(documents.as_shown, finds))))
-
     def build(model: ModelSpec, summary: Summary | None) -> Prompt:
-        documents, (_, given) = talk.briefing(model), given_to(model)
-        new = [source for source in given if source.number not in documents.sources]
+        handout = talk.handout(heard, model, finds)
         return seat_prompt(
             table,
             talk.turns,
@@ -50,14 +42,14 @@ async def seat_turn(talk: Talk, step: SeatSpeaks) -> int:
             small=model.small,
             held=model.by_schema,
             summary=summary,
-            documents=documents,
+            documents=talk.briefing(model),
             worksheet=worksheet,
-            passages=in_prompt(new, int(model.prompt_room * _PASSAGES_SHARE) // max(1, len(new))),
-            pointers=sorted(source.number for source in given if source not in new),
+            passages=handout.passages,
+            pointers=handout.pointers,
         )
 
     async def speak(model: ModelSpec, prompt: Prompt) -> int:
-        sources, _ = given_to(model)
+        sources = talk.handout(heard, model, finds).sources
         desk = talk.desk(heard, seat.id, sources)
         async with open_toolbox(run.settings, seat, workspace, knowledge, desk) as toolbox:
             loop = ToolLoop(
@@ -73,14 +65,8 @@ async def seat_turn(talk: Talk, step: SeatSpeaks) -> int:
 
 
 async def _found_for(talk: Talk, step: SeatSpeaks, model: ModelSpec) -> list[Find]:
-    """The passages that bear most on this turn: of the documents that it cannot see whole, if there are any."""
-    documents = talk.briefing(model)
-    if not (ids := list(documents.in_part or documents.whole)):
-        return []
     users_last_words = [turn.content for turn in talk.turns if turn.role == "user"][-1:]
-    queries = [*users_last_words, step.task or step.seat.description, talk.table.intent]
-    knowledge, count = OwnKnowledge(talk.run, ids), _SMALL_PASSAGES if model.small else _PASSAGES
-    return list(map(Find.of, in_turns([await knowledge.search(query, count) for query in queries if query], count)))
+    return await talk.search(model, [*users_last_words, step.task or step.seat.description, talk.table.intent])
 
 
 async def _of_no_use(

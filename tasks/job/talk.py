@@ -1,9 +1,9 @@
 """A roundtable in the hands of its run: the table, the turns stored so far, and the budget that they are held to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date, datetime
 from functools import partial
-from typing import Self
+from typing import NamedTuple, Self
 
 from db.jobs import talks
 from db.knowledge.dossiers import dossier_of
@@ -14,7 +14,8 @@ from roundtable.models.calls import Prompt, Role, Usage
 from roundtable.models.catalog import ModelSpec, load_catalog
 from roundtable.models.prices import priced, required_price
 from roundtable.models.tokens import prompt_tokens
-from roundtable.sources import Sources
+from roundtable.search.hits import in_turns
+from roundtable.sources import Find, Sources, in_prompt
 from roundtable.talk.budget import REPORT_PASSAGE_TOKENS, REPORT_REPLY_TOKENS, BudgetSpent
 from roundtable.talk.estimate import room_for_documents, speakers_models
 from roundtable.talk.reckoning import giver, sheet_of
@@ -33,6 +34,16 @@ from tasks.shared.model_task import model_task
 from tasks.shared.tool_access import OwnKnowledge
 
 _ALWAYS_PAID: tuple[Role, ...] = ("intake", "report")  # Without seats or a report, the job would be nothing.
+_PASSAGES, _SMALL_PASSAGES = 6, 2
+_PASSAGES_SHARE = 1 / 8  # Of the room that a prompt has.
+
+
+class Handout(NamedTuple):
+    """What was found for one speaker."""
+
+    sources: Sources
+    passages: str  # Those that do not stand in the shared messages.
+    pointers: list[int]  # The numbers of those that do.
 
 
 class Talk:
@@ -99,6 +110,21 @@ class Talk:
         sources.citable |= self.briefing(model).sources.keys()
         return sources
 
+    async def search(self, model: ModelSpec, queries: Sequence[str]) -> list[Find]:
+        """The passages that bear most on a turn: of the documents that its model cannot see whole, if there are any."""
+        documents = self.briefing(model)
+        if not (ids := list(documents.in_part or documents.whole)):
+            return []
+        knowledge, count = OwnKnowledge(self.run, ids), _SMALL_PASSAGES if model.small else _PASSAGES
+        return list(map(Find.of, in_turns([await knowledge.search(each, count) for each in queries if each], count)))
+
+    def handout(self, heard: Sequence[Turn], model: ModelSpec, finds: Sequence[Find]) -> Handout:
+        sources, documents = self.sources(heard, model), self.briefing(model)
+        given = list(dict.fromkeys(sources.show(map(documents.as_shown, finds))))
+        new = [source for source in given if source.number not in documents.sources]
+        passages = in_prompt(new, int(model.prompt_room * _PASSAGES_SHARE) // max(1, len(new)))
+        return Handout(sources, passages, sorted(source.number for source in given if source not in new))
+
     def desk(self, heard: Sequence[Turn], agent_id: str, sources: Sources) -> Desk:
         is_blind = speaks_blind(self.table, self.turns, agent_id)
         is_given = giver(self.table, heard, sources)
@@ -142,9 +168,10 @@ class Talk:
         )
         numbered = {each.attachment.id: each.attachment for each in self.dossier.exhibits}
         if (documents := tuple(numbered.get(each.id, each) for each in attached)) != self.table.documents:
-            self.table = await self.run.write(
-                talks.change_table, lambda table: table.model_copy(update={"documents": documents})
-            )
+            await self._change_table(lambda table: table.model_copy(update={"documents": documents}))
+
+    async def _change_table(self, change: Callable[[Table], Table]) -> None:
+        self.table = await self.run.write(talks.change_table, change)
 
     def _as_seated(self, agent: Agent) -> Agent:
         table = self.table
@@ -163,6 +190,20 @@ class Talk:
         foreseen = priced(price, size, 0) + priced(writers_price, size + passages, REPORT_REPLY_TOKENS)
         if not budget.allows(await self.run.read(runs.spent), foreseen):
             raise BudgetSpent("What is left of the budget is kept for the report.")
+
+
+class ClosedTalk(Talk):
+    """A talk that has ended, in the hands of a question's run. It stores nothing, and its budget is not the run's."""
+
+    @classmethod
+    async def open(cls, run: HeldRun, table: Table, turns: list[Turn]) -> Self:
+        talk = cls(run, table, turns)
+        run.before_call = None
+        await talk._open_documents()
+        return talk
+
+    async def _change_table(self, change: Callable[[Table], Table]) -> None:
+        self.table = change(self.table)
 
 
 @model_task(

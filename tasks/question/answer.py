@@ -8,6 +8,7 @@ from roundtable.router.inquiry import Mode
 from roundtable.router.outcomes import Answer, Choice
 from roundtable.tools.exchange import subject_of
 from roundtable.tools.toolbox import open_toolbox
+from tasks.question.follow_up import follow_up
 from tasks.question.methods import METHODS, Work
 from tasks.question.question import Question
 from tasks.shared.model_task import model_task
@@ -22,7 +23,8 @@ async def answer(question: Question, choice: Choice) -> Json:
     if kept := question.run.kept.get(name):
         return Answer.model_validate_json(kept).model_dump(mode="json")
     await question.announce(question.name("answering"), stage="answering", mode=choice.mode, reason=choice.reason)
-    draft = await _work_out(question, question.inquiry.mode(choice.mode))
+    mode, job_id = question.inquiry.mode(choice.mode), question.inquiry.job_id
+    draft = await (follow_up(question, mode, job_id) if job_id else _work_out(question, mode))
     await question.run.keep(name, draft.model_dump_json(), draft.mode, draft.usage)
     return draft.model_dump(mode="json")
 

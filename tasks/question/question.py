@@ -40,7 +40,7 @@ class Question:
     @classmethod
     async def load(cls, run: HeldRun) -> Self:
         question = cls(run, *await run.read(answers.load))
-        if question.inquiry.documents:
+        if question.inquiry.documents and not question.inquiry.job_id:
             question._dossier = await question.knowledge.use(question._open_documents)
         return question
 

@@ -8,6 +8,7 @@ import pytest
 
 from db.core import schema
 from db.jobs import drafts, forks, jobs, starts, talks
+from db.reports import versions
 from roundtable.report.render.html import render_html
 from roundtable.talk.rules import next_step
 from roundtable.viewer import LOCAL_USER
@@ -39,7 +40,7 @@ def test_a_finished_job_opens_whole_and_can_be_forked(upgraded):
     assert [bubble.model_dump(exclude={"closes"}) for bubble in bubbles] == [
         Bubble(**each).model_dump() for each in draft.step2["dialogues"]
     ]
-    assert "the rent is 9,000 a month" in render_html(upgraded.read_now(drafts.report, LOCAL_USER, job.draft_id))
+    assert "the rent is 9,000 a month" in render_html(upgraded.read_now(versions.get, LOCAL_USER, job.draft_id))
 
     what_if = forks.WhatIf(upgraded.read_now(jobs.table, LOCAL_USER, job.id), after_turn=2)
     forked = upgraded.write_now(forks.fork, LOCAL_USER, job.id, what_if)

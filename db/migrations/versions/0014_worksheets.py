@@ -1,4 +1,4 @@
-"""A draft's worksheet, which outlives its job, and the values that come with a message."""
+"""The values for the worksheet that come with a message."""
 
 from db.migrations.parts import LONG_TEXT, add_column, optional
 
@@ -7,5 +7,4 @@ down_revision = "0013"
 
 
 def upgrade() -> None:
-    add_column("roundtable_drafts", optional("worksheet", LONG_TEXT))
     add_column("roundtable_inbox", optional("inputs", LONG_TEXT))

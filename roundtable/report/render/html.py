@@ -19,7 +19,7 @@ from roundtable.report.render.tables import risk_matrix, tables_of
 from roundtable.report.render.templating import environment
 from roundtable.report.render.worksheet import sheet_view
 from roundtable.report.report import Report
-from roundtable.report.words import tally, words_in
+from roundtable.report.words import tally, why_degraded, words_in
 
 _PAGE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
 # Browsers take `sandbox` only from a header, so the saved file carries the rest.
@@ -49,8 +49,11 @@ def render_html(report: Report) -> str:
         page = _PARSER.renderer.render(parse(markdown, marks), _PARSER.options, {"references": references})
         return Markup(_CLEANER.clean(page.replace(f" {_CITATION}", f"&nbsp;{_CITATION}")))
 
-    page = _TEMPLATES.get_template("page.html.jinja").render(
+    return html_page(
+        "page",
         report=report,
+        title=report.title,
+        why_degraded=why_degraded(report.fault, report.language),
         refs=references,
         prose=prose,
         tables=tables_of(report.content),
@@ -58,9 +61,11 @@ def render_html(report: Report) -> str:
         sheet=sheet_view(report),
         tally=tally(report.vote, report.language),
         words=words_in(report.language),
-        policy=_PAGE_POLICY,
     )
-    return printable(page)
+
+
+def html_page(template: str, **values: Any) -> str:
+    return printable(_TEMPLATES.get_template(f"{template}.html.jinja").render(values, policy=_PAGE_POLICY))
 
 
 def _replaced_tag(_renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:

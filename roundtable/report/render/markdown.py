@@ -5,6 +5,7 @@ A speaker's Markdown is written out afresh from its parse, so that nothing in it
 
 import re
 from collections.abc import Sequence
+from typing import Any
 from urllib.parse import quote
 
 from markdown_it.token import Token
@@ -17,7 +18,7 @@ from roundtable.report.render.tables import risk_matrix, tables_of
 from roundtable.report.render.templating import environment
 from roundtable.report.render.worksheet import sheet_view
 from roundtable.report.report import Report
-from roundtable.report.words import tally, words_in
+from roundtable.report.words import tally, why_degraded, words_in
 
 _MARKUP = re.compile(r"[\\`*\[\]|~#]|(?<![^\W_])_|_(?![^\W_])|!$")
 _ENTITY_START = re.compile(r"&(?=#?\w+;)")
@@ -137,8 +138,10 @@ _TEMPLATES.filters.update(
 
 
 def render_markdown(report: Report) -> str:
-    page = _TEMPLATES.get_template("page.md.jinja").render(
+    return markdown_page(
+        "page",
         report=report,
+        why_degraded=why_degraded(report.fault, report.language),
         refs=References(report, by_heading=True),
         tables=tables_of(report.content),
         matrix=risk_matrix(report.content),
@@ -146,4 +149,7 @@ def render_markdown(report: Report) -> str:
         tally=tally(report.vote, report.language),
         words=words_in(report.language),
     )
-    return printable(page) + "\n"
+
+
+def markdown_page(template: str, **values: Any) -> str:
+    return printable(_TEMPLATES.get_template(f"{template}.md.jinja").render(values)) + "\n"

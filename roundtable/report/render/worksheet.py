@@ -1,8 +1,10 @@
 """The worksheet as rows of plain text, for every format."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from roundtable.language import Language
 from roundtable.report.report import Report
 from roundtable.report.words import words_in
 from roundtable.worksheet.lines import ComputedLine, Worksheet
@@ -24,8 +26,13 @@ class Input(NamedTuple):
 @dataclass(frozen=True)
 class SheetView:
     worksheet: Worksheet
-    report: Report
-    words: dict[str, Any]
+    language: Language
+    against: str | None = None  # Which way the advice goes, where the worksheet goes the other.
+    turns: Collection[int] = ()  # Those on the page.
+
+    @property
+    def words(self) -> dict[str, Any]:
+        return dict(words_in(self.language)["sheet"])
 
     @property
     def deciding(self) -> ComputedLine:
@@ -33,8 +40,7 @@ class SheetView:
 
     @property
     def warning(self) -> str:
-        way = self.report.against_worksheet
-        return self._about_the_result(way) if way else ""
+        return self._about_the_result(self.against) if self.against else ""
 
     @property
     def decides(self) -> str:
@@ -53,6 +59,15 @@ class SheetView:
             rows.append([title(line), self._range(line), *ends, flip])
         return rows
 
+    def deciding_inputs(self, most: int) -> list[list[str]]:
+        """Those that swing the result most, each with its value, its range and where the advice flips."""
+        estimate, rows = words_in(self.language)["notes"]["estimate"], []
+        swings = self.worksheet.analysis.swings[:most] if self.worksheet.analysis else ()
+        for swing, (label, span, *_, flip) in zip(swings, self.swings, strict=False):
+            line = self.worksheet.line(swing.name)
+            rows.append([label, self._value(line, _INPUT_DIGITS) + ("" if line.given else estimate), span, flip])
+        return rows
+
     @property
     def odds(self) -> list[list[str]]:
         if not ((analysis := self.worksheet.analysis) and analysis.swings):
@@ -62,7 +77,6 @@ class SheetView:
 
     @property
     def inputs(self) -> list[Input]:
-        turns = {remark.number for remark in self.report.record}
         return [
             Input(
                 line,
@@ -70,7 +84,7 @@ class SheetView:
                 self._value(line, _INPUT_DIGITS),
                 self._range(line),
                 "given" if line.given else "estimate",
-                line.turn in turns,
+                line.turn in self.turns,
             )
             for line in self.worksheet.lines
             if not line.formula
@@ -95,7 +109,10 @@ class SheetView:
 
 
 def sheet_view(report: Report) -> SheetView | None:
-    return SheetView(report.worksheet, report, words_in(report.language)["sheet"]) if report.worksheet else None
+    if report.worksheet is None:
+        return None
+    turns = {remark.number for remark in report.record}
+    return SheetView(report.worksheet, report.language, report.against_worksheet, turns)
 
 
 def _named(line: ComputedLine) -> str:

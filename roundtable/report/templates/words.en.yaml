@@ -1,5 +1,6 @@
 tag: en
 kind: Plan overview
+file_names: {full: plan-overview, brief: decision-brief}
 date: "{0.day} {0:%B %Y}"
 colon: ": "
 comma: ", "
@@ -9,6 +10,12 @@ semicolon: "; "
 degraded: >-
   The report model gave no usable report, so this page was drawn from the record alone.
   It has no comparison of options, plan or list of risks beyond what the speakers said.
+faults:
+  unreadable: Twice, its reply was not a report that could be read.
+  too_long: The talk was too long for it.
+  refused: Its provider refused the call.
+  failed: The call to it failed.
+rewrite_offer: The writer can be asked to draw it again, with no new talk.
 small_model: >-
   A small local model wrote this. It is for trying things out: do not base a decision on it.
   For a real report, set `ROUNDTABLE_MODEL` to a model's LiteLLM name and `ROUNDTABLE_API_KEY` to your key.
@@ -152,6 +159,9 @@ settled: Settled
 open: Still open
 changes: Who changed their mind
 
+files: Files that the seats wrote
+guest_comment: Comment of {}, a guest
+
 answers: What the requester added
 assumptions: Assumptions
 open_questions: Open questions
@@ -203,3 +213,28 @@ truncated: This turn was cut off before its end.
 
 footer: Written by AI agents at a Roundtable. Check the figures before you act on them.
 model: Model
+
+brief:
+  kind: Decision brief
+  question: The question
+  supposing: Supposing
+  degraded: No report was written, so this is the leader's own advice, as the talk left it.
+  small_model: A small local model wrote this. Do not base a decision on it.
+  figures: The figures that decide
+  figure_heads: [Input, Value, Range, The advice flips at]
+  risks: Main risks
+  steps: Next steps
+  unverified: " [unverified]"
+  key: "{} marks an estimate, and {} a figure that was found in no source."
+  footer: Written by AI agents at a Roundtable, and not by a person. Check the figures before you act on them.
+
+decision:
+  title: "Earlier decision: {}"
+  decided_on: Decided on
+  choice: What was chosen
+  note: Why
+  outcome: What really happened
+  no_outcome: Not recorded yet.
+  advice: What the table had advised
+  forecasts: Expected and actual
+  forecast_heads: [Line, Expected, Range, Actual]

@@ -1,5 +1,6 @@
 tag: zh-CN
 kind: 方案总览
+file_names: {full: 方案总览, brief: 决策简报}
 date: "{0.year}年{0.month}月{0.day}日"
 colon: ：
 comma: 、
@@ -7,6 +8,12 @@ pause: ，
 semicolon: ；
 
 degraded: 报告模型未能给出可用的报告，本页仅依据讨论记录生成。除发言原文外，不含方案对比、实施计划和风险清单。
+faults:
+  unreadable: 它两次回复的内容都无法识别为报告。
+  too_long: 讨论内容超出了它的长度上限。
+  refused: 模型服务商拒绝了这次调用。
+  failed: 对它的调用失败了。
+rewrite_offer: 可以请撰写者重新生成，无需重新讨论。
 small_model: 本报告由本地小模型生成，仅供试用，请勿据此决策。如需正式报告，请将 `ROUNDTABLE_MODEL` 设为模型的 LiteLLM 名称，并将 `ROUNDTABLE_API_KEY` 设为你的密钥。
 no_seat_heard: 讨论结束前没有席位发言，以下内容未经讨论。
 unfound_notice: 以下数字未见于任何发言、资料或发起人的话：
@@ -140,6 +147,9 @@ settled: 已定
 open: 待定
 changes: 谁改变了立场
 
+files: 各席位写的文件
+guest_comment: 访客 {} 的评论
+
 answers: 发起人的补充
 assumptions: 前提假设
 open_questions: 待解决的问题
@@ -186,3 +196,28 @@ truncated: 这段发言在结束前被截断。
 
 footer: 本报告由 Roundtable 的 AI 智能体讨论生成，采用前请核实其中的数据。
 model: 模型
+
+brief:
+  kind: 决策简报
+  question: 问题
+  supposing: 假设
+  degraded: 报告未能写成，以下是讨论结束时总控本人的建议。
+  small_model: 本简报由本地小模型生成，请勿据此决策。
+  figures: 起决定作用的数字
+  figure_heads: [输入, 取值, 区间, 结论反转点]
+  risks: 主要风险
+  steps: 下一步
+  unverified: ［未核实］
+  key: 标{}的是估计值，标{}的查无出处。
+  footer: 本简报由 Roundtable 的 AI 智能体撰写，并非出自人手。采用前请核实其中的数据。
+
+decision:
+  title: 以往的决定：{}
+  decided_on: 决定日期
+  choice: 当时的选择
+  note: 理由
+  outcome: 实际结果
+  no_outcome: 尚未记录。
+  advice: 圆桌当时的建议
+  forecasts: 预期与实际
+  forecast_heads: [项目, 预期, 区间, 实际]

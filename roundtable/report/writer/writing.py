@@ -1,5 +1,6 @@
 """Asks the report model for the content, and reads its reply."""
 
+import json
 from collections.abc import Sequence
 from datetime import date
 
@@ -8,9 +9,12 @@ from roundtable.errors import RoundtableError
 from roundtable.models.calls import Prompt, Reply
 from roundtable.models.parsing.lenient_json import read_json
 from roundtable.models.shapes import tokens_to_fill
+from roundtable.models.tokens import cut_to
+from roundtable.prompting import defuse
 from roundtable.report.content import Content
 from roundtable.report.evidence.tracing import retrieved_in, shown_to_writer
 from roundtable.report.render.templating import environment
+from roundtable.report.report import Report
 from roundtable.report.words import words_in
 from roundtable.report.writer.coercion import coerce_content
 from roundtable.report.writer.schemas import brief_schema, full_schema, small_schema, with_goes_ahead
@@ -25,6 +29,7 @@ from roundtable.worksheet.lines import NO_WORKSHEET, Worksheet
 
 _TEMPLATES = environment(autoescape=False)
 _PASSAGE_TOKENS = 2400
+_REPORT_TOKENS = 3000
 _LEAST_TOKENS_A_PASSAGE = 240
 
 
@@ -46,7 +51,9 @@ def report_prompt(
     summary: Summary | None = None,
     documents: Briefing = NO_DOCUMENTS,
     worksheet: Worksheet = NO_WORKSHEET,
+    earlier: Report | None = None,
 ) -> Prompt:
+    """`earlier` is the report that is to be rewritten."""
     schema = small_schema(table.language) if small else brief_schema(table.language) if held else full_schema()
     schema = with_goes_ahead(schema) if worksheet.decides else schema
     vote = closing_vote(table, turns)
@@ -62,6 +69,8 @@ def report_prompt(
         fault=fault,
         brief=held,
         worksheet=worksheet,
+        wish=defuse(table.revision.message) if table.revision and table.rewrite else "",
+        earlier=defuse(report_in_prompt(earlier)) if earlier else "",
     )
     settings = table.writer.model_settings
     return Prompt(
@@ -74,6 +83,14 @@ def report_prompt(
         max_tokens=tokens_to_fill(schema) if small or held else settings.max_tokens,
         temperature=settings.temperature,
     )
+
+
+def report_in_prompt(report: Report) -> str:
+    """What the writer wrote. The rest of a report is the talk, which its reader has."""
+    if report.content is None:
+        return ""
+    written = report.content.model_dump(mode="json", exclude_defaults=True)
+    return cut_to(json.dumps(written, ensure_ascii=False), _REPORT_TOKENS)
 
 
 def _passages(turns: Sequence[Turn], summary: Summary | None, documents: Briefing) -> str:

@@ -13,6 +13,8 @@ from tests.support.gate import Gate
 from tests.support.meetings import Meeting
 from tests.support.waiting import until
 
+KEPT = {f"roundtable_{name}" for name in ("runs", "jobs", "job_threads", "turns", "events")}
+
 
 def by_route(team, *, dry_run=False, days=None):
     return team.admin.ok("POST", CLEANUP, json={"dryRun": dry_run, "olderThanDays": days})["jobIds"]
@@ -83,22 +85,32 @@ def test_a_dry_run_lists_what_the_real_one_then_removes(team, clean_up):
     assert traces(team, old) == whole
 
     assert clean_up(team) == [old["id"]]
-    assert (traces(team, old), traces(team, recent)) == (set(), whole)
-    assert team.alice.get(f"{JOBS}/{old['id']}").status_code == 404
+    assert (traces(team, old), traces(team, recent)) == (KEPT, whole)
 
     assert clean_up(team, days=88) == [recent["id"]]
 
 
-def test_the_draft_keeps_its_dialogues_and_report_and_takes_another_job(team):
-    job = age(team, team.finished_job(team.alice), 91)
+def test_reading_asking_revising_and_forking_outlive_it(team):
+    job, api = age(team, team.finished_job(team.alice), 91), team.alice
     draft, report = f"{DRAFTS}/{job['draftId']}", job["step3"]["url"]
-    before, dialogues, page = team.alice.ok("GET", draft), team.alice.dialogues(job), team.alice.get(report).text
+    before, dialogues, page = api.ok("GET", draft), api.dialogues(job), api.get(report).text
     assert by_route(team) == [job["id"]]
-    assert team.alice.ok("GET", draft) == before | {"jobId": None, "job_id": None, "status": None, "phase": None}
-    assert before["step2"]["dialogues"] == dialogues
-    assert "Go ahead, in two steps." in page
-    assert team.alice.get(report).text == page
-    assert team.finished_job(team.alice, draftId=job["draftId"])["status"] == "done"
+    assert by_route(team) == []
+
+    assert (api.ok("GET", draft), api.dialogues(job), api.get(report).text) == (before, dialogues, page)
+    assert api.job(job) == job | {"flowRunId": None}
+    with api.events(job, transcript=True) as events:
+        opening = list(events)
+    assert [each["bubble"] for each in opening if each["type"] == "dialogue"] == dialogues
+    assert opening[-1]["type"] == "done"
+    asked = {"input": {"messages": ["Why?"]}}
+    answered = api.ok("POST", f"/api/threads/{job['threadIds']['finance']}/runs/wait", json=asked)
+    assert answered["messages"][-1]["response_metadata"]["mode"] == "finance"
+    assert api.wait(api.act(job, "fork", afterTurn=2))["status"] == "done"
+    assert api.wait(api.ok("POST", f"{draft}/revisions", json={"message": "And now?"}))["status"] == "done"
+
+    api.ok("DELETE", draft)
+    assert tables_holding(team, job) == set()
 
 
 def test_an_age_of_0_spares_live_jobs_and_flow_runs_that_are_not_ours(team):
@@ -114,9 +126,9 @@ def test_an_age_of_0_spares_live_jobs_and_flow_runs_that_are_not_ours(team):
 
     assert cancelled["id"] in by_route(team, days=0)
 
-    assert traces(team, cancelled) == set()
+    assert traces(team, cancelled) == KEPT
     assert team.alice.ok("GET", f"{DRAFTS}/{cancelled['draftId']}")["step2"]["dialogues"]
-    assert {job["id"] for job in team.alice.ok("GET", JOBS)} == {waiting["id"], running["id"]}
+    assert {job["id"] for job in team.alice.ok("GET", JOBS) if job["flowRunId"]} == {waiting["id"], running["id"]}
     assert traces(team, {"id": "", "flowRunId": foreign["id"]}) == {"flow run", "artifact"}
     gate.open()
     team.alice.act(waiting, "resume", answer="Enough")
@@ -124,14 +136,14 @@ def test_an_age_of_0_spares_live_jobs_and_flow_runs_that_are_not_ours(team):
         assert team.alice.wait(job)["flowRunId"] == job["flowRunId"]
 
 
-def test_a_job_that_has_only_just_ended_leaves_nothing_behind(team):
+def test_a_job_that_has_only_just_ended_leaves_nothing_in_prefect(team):
     job = team.alice.start()
     with team.alice.events(job) as events:
         next(event for event in events if event["type"] == "done")
     job = team.alice.job(job)
     assert job["id"] in by_route(team, days=0)
     team.finished_job(team.alice)  # The worker has long wound the first one up by then.
-    assert traces(team, job) == set()
+    assert traces(team, job) == KEPT
 
 
 def test_a_flow_run_that_went_on_to_a_newer_job_stays_with_that(team):
@@ -143,7 +155,7 @@ def test_a_flow_run_that_went_on_to_a_newer_job_stays_with_that(team):
     [second] = until(lambda: team.alice.ok("GET", JOBS, params={"draftId": first["draftId"]}), "the retry")
     age(team, first, 91)
     assert by_route(team) == [first["id"]]
-    assert traces(team, first) == {"flow run"}
+    assert traces(team, first) == KEPT | {"flow run"}
     assert team.alice.ok("GET", f"{DRAFTS}/{first['draftId']}")["jobId"] == second["id"]
 
 
@@ -171,7 +183,7 @@ def test_the_command_lists_ids_and_is_for_admins(team):
     older = add_old_runs(team, 2)
     assert "Only an admin" in team.command("cleanup", code=1, ROUNDTABLE_TOKEN=team.tokens["bob"]).stderr
     finished = team.command("cleanup", ROUNDTABLE_TOKEN=team.tokens["ada"])
-    assert (finished.stdout.split(), finished.stderr) == (older, "Removed 2 jobs.\n")
+    assert (finished.stdout.split(), finished.stderr) == (older, "Cleaned up 2 jobs.\n")
 
 
 def test_it_is_scheduled_daily(team):

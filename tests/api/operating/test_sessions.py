@@ -9,6 +9,7 @@ from sqlalchemy import update
 
 from db.people import sessions, users
 from db.tables import SessionRow
+from roundtable.digests import digest
 from roundtable.errors import SignInNeeded
 from tests.api.operating.team import refusal
 from tests.support.clients import DRAFTS, JOBS, THREADS, Api
@@ -58,7 +59,7 @@ def test_signing_in_again_ends_the_session_that_it_replaces(team):
 def test_a_session_expires_and_one_of_a_revoked_token_does_not_come_back(database):
     login = database.read_now(users.sign_in, database.write_now(users.add, "ada", admin=True))
     old, new = (database.write_now(sessions.begin, login, "app") for _ in range(2))
-    expire = update(SessionRow).where(SessionRow.id == users.digest(old)).values(expires_at=datetime.now(UTC))
+    expire = update(SessionRow).where(SessionRow.id == digest(old)).values(expires_at=datetime.now(UTC))
     database.write_now(lambda session: session.execute(expire))
     with pytest.raises(SignInNeeded):
         database.read_now(sessions.resume, old, "app")

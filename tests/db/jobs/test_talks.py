@@ -94,4 +94,4 @@ def test_a_job_finishes_once_and_leaves_its_talk_and_report_in_the_draft(databas
     assert everything(database) == stored
     draft = database.read_now(drafts.get, USER, job_now(database, lease.run_id).draft_id)
     assert (draft.status, draft.furthest_step, len(draft.step2["dialogues"])) == ("done", 3, 3)
-    assert database.read_now(drafts.report, USER, draft.id) == report
+    assert database.read_now(versions.get, USER, draft.id) == report

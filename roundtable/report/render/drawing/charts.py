@@ -17,7 +17,7 @@ _NARROWEST_SLOT = 52
 _MOST_LINES_UNDER_A_POINT = 3
 
 
-class _Datum(NamedTuple):
+class Datum(NamedTuple):
     label: str
     value: float
     amount: str
@@ -26,32 +26,36 @@ class _Datum(NamedTuple):
 
 def draw_chart(chart: Chart, marks: Marks, name: str, width: int) -> Markup:
     """A line whose labels have no room is drawn as bars."""
+    canvas, data = Canvas(width), data_of(chart, marks)
+    draw = _line if chart.kind == "line" and _fits_side_by_side(data, width / len(data) - 6) else _bars
+    return canvas.svg(draw(canvas, data), name)
+
+
+def data_of(chart: Chart, marks: Marks) -> list[Datum]:
     data = []
     for point in chart.points:
         amount = plain_text(chart.amount(point), marks)
         tokens = (token for block in parse(chart.amount(point), marks) for token in block.children or ())
         figures = [token.meta["figure"] for token in tokens if token.type == "figure"]
         look = next(((each.origin or "") if each.found else "unfound" for each in figures), "")
-        data.append(_Datum(plain_text(point.label, marks), point.value, amount, look))
-    canvas = Canvas(width)
-    draw = _line if chart.kind == "line" and _fits_side_by_side(data, width / len(data) - 6) else _bars
-    return canvas.svg(draw(canvas, data), name)
+        data.append(Datum(plain_text(point.label, marks), point.value, amount, look))
+    return data
 
 
-def _fits_side_by_side(data: Sequence[_Datum], room: float) -> bool:
+def _fits_side_by_side(data: Sequence[Datum], room: float) -> bool:
     texts = [text for datum in data for text in (datum.label, datum.amount)]
     words_fit = all(width_of(word) <= room for text in texts for word in text.split() if word.isascii())
     lines = max(len(wrapped(text, room)) for text in texts)
     return room >= _NARROWEST_SLOT and words_fit and lines <= _MOST_LINES_UNDER_A_POINT
 
 
-def _scale(data: Sequence[_Datum], start: float, end: float) -> Callable[[float], float]:
+def _scale(data: Sequence[Datum], start: float, end: float) -> Callable[[float], float]:
     values = [0, *(datum.value for datum in data)]
     low, span = min(values), max(values) - min(values) or 1
     return lambda value: start + (value - low) / span * (end - start)
 
 
-def _bars(canvas: Canvas, data: Sequence[_Datum]) -> float:
+def _bars(canvas: Canvas, data: Sequence[Datum]) -> float:
     left = min(canvas.width * 0.3, max(width_of(datum.label) for datum in data) + 1) + _GAP
     right = min(canvas.width * 0.3, max(width_of(datum.amount) for datum in data) + 1) + _GAP
     x, top = _scale(data, left, canvas.width - right), _GAP / 2
@@ -67,7 +71,7 @@ def _bars(canvas: Canvas, data: Sequence[_Datum]) -> float:
     return top - _GAP / 2
 
 
-def _line(canvas: Canvas, data: Sequence[_Datum]) -> float:
+def _line(canvas: Canvas, data: Sequence[Datum]) -> float:
     slot = canvas.width / len(data)
     amounts, labels = (
         [wrapped(each.amount, slot - 6) for each in data],

@@ -8,7 +8,7 @@ from roundtable.report.render.drawing.canvas import LINE, Canvas, width_of, wrap
 from roundtable.report.render.worksheet import SheetView
 from roundtable.worksheet.words import amount, title
 
-_MOST_BARS = 8  # The table has the rest.
+MOST_BARS = 8  # The table has the rest.
 _BAR = 16
 _GAP = 10
 _PLOT_HEIGHT = 120
@@ -16,11 +16,11 @@ _PLOT_HEIGHT = 120
 _Scale = Callable[[float], float]
 
 
-def draw_swings(sheet: SheetView, width: int) -> Markup:
+def draw_swings(sheet: SheetView, width: int, bars: int = MOST_BARS) -> Markup:
     """A tornado. Each bar has its words above it and its ends below, so that it can take the whole width."""
     analysis, value = sheet.worksheet.analysis, sheet.worksheet.deciding_value
     assert analysis and value is not None  # noqa: PT018
-    canvas, swings = Canvas(width), analysis.swings[:_MOST_BARS]
+    canvas, swings = Canvas(width), analysis.swings[:bars]
     x = _scale([value, *(end for each in swings for end in (each.at_low, each.at_high))], width)
     top = 0.0
     for swing, (_, span, *_) in zip(swings, sheet.swings, strict=False):

@@ -1,5 +1,6 @@
 """Writes the page's blocks as Word's. Going by the page keeps the two formats the same in all that they say."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -37,8 +38,9 @@ class _Setting:
 
 
 class Body:
-    def __init__(self, numbering: Element, relate: Relate) -> None:
-        self._numbering, self._relate = numbering, relate
+    def __init__(self, numbering: Element, relate: Relate, draw: Callable[[str], Element]) -> None:
+        """`draw` gives the run that shows the chart of that name."""
+        self._numbering, self._relate, self._draw = numbering, relate, draw
         self._ids = count(_DECIMALS + 1)
         self._paragraph: Element | None = None  # The one that is being written.
         self._bookmarks: list[str] = []  # For the next paragraph.
@@ -53,7 +55,7 @@ class Body:
         for child in node:
             if child.tag in _INLINE:
                 self._open(setting).extend(runs_of(child, setting.looks, self._relate))
-            elif child.tag not in _LEFT_OUT and "legend" not in child.classes:  # It would explain a picture.
+            elif child.tag not in _LEFT_OUT and "legend" not in child.classes:  # Word's charts have their own.
                 self._block(child, setting)
             self._text(child.tail, setting)
 
@@ -63,7 +65,9 @@ class Body:
         if anchor := node.get("id"):
             self._bookmarks.append(bookmark_name(anchor))
         self._opens_item |= node.tag == "li"
-        if node.tag in ("table", "dl"):
+        if plot := node.get("data-plot"):
+            self._open(setting).append(self._draw(plot))
+        elif node.tag in ("table", "dl"):
             self._table(node, setting)
         elif node.tag == "pre":
             self._code(node, setting)

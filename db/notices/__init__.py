@@ -1,0 +1,1 @@
+"""What users are to be told, and who is watching."""

@@ -1,0 +1,1 @@
+"""A draft's reports, and what follows one: links, comments and the decision."""

@@ -1,0 +1,1 @@
+"""Tells users what happened while they were away."""
