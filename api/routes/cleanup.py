@@ -22,7 +22,7 @@ class CleanupResult(Record):
 
 @router.post("/cleanup")
 async def clean_up_jobs(service: TheService, asked: CleanupRequest | None = None) -> CleanupResult:
-    """Removes finished jobs, by default those past ROUNDTABLE_RETENTION_DAYS. An age of 0 takes them all."""
+    """Takes what only running needed from finished jobs: those past ROUNDTABLE_RETENTION_DAYS, or with 0, all."""
     asked = asked or CleanupRequest()
     job_ids = await clean_up(
         service.settings,

@@ -11,7 +11,7 @@ app = typer.Typer()
 
 @app.command()
 def cleanup(
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list what would be removed.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list the jobs that would be cleaned up.")] = False,
     older_than_days: Annotated[
         int | None,
         typer.Option(min=0, metavar="N", help="In place of the service's retention; 0 takes every finished job."),
@@ -20,7 +20,7 @@ def cleanup(
     url: Url = None,
     token: Token = None,
 ) -> None:
-    """Remove old finished jobs. Their drafts keep the dialogues and the report."""
+    """Remove the flow runs of old finished jobs, and all else that only running needed."""
     import httpx
 
     from cli.client.connecting import connected
@@ -44,4 +44,4 @@ def cleanup(
     for job_id in removed.job_ids:
         say(stdout(), job_id)
     count = len(removed.job_ids)
-    note(f"{'Would remove' if dry_run else 'Removed'} {count} {'job' if count == 1 else 'jobs'}.")
+    note(f"{'Would clean up' if dry_run else 'Cleaned up'} {count} {'job' if count == 1 else 'jobs'}.")

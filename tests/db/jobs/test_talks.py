@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 
+from db.reports import versions
 from db.jobs import drafts, jobs, starts, talks, turns
 from db.jobs.starts import Order
 from db.runs import results

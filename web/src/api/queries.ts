@@ -10,7 +10,8 @@ const SETTLED_MS = 30_000;
 const RECENT = ["drafts", "recent"];
 
 type Noun =
-  "drafts" | "draft" | "job" | "messages" | "agents" | "chains" | "models" | "threads" | "documents" | "worksheet";
+  | ("drafts" | "draft" | "job" | "messages" | "threads" | "documents" | "worksheet" | "shares" | "comments")
+  | ("decisions" | "agents" | "chains" | "models" | "session" | "people" | "tokens" | "channels");
 
 export function refresh(...nouns: Noun[]) {
   return Promise.all(nouns.map((noun) => queryClient.invalidateQueries({ queryKey: [noun] })));
@@ -49,7 +50,7 @@ async function recentDrafts(): Promise<DraftSummary[]> {
   return [...listed, ...ended.filter((draft) => draft !== null), ...unseen];
 }
 
-const nullIfGone = (error: unknown) => (hasCode(error, "not_found") ? null : Promise.reject(error));
+export const nullIfGone = (error: unknown) => (hasCode(error, "not_found") ? null : Promise.reject(error));
 
 export function useDraftSearch(q: string, limit: number) {
   return useQuery({
@@ -162,6 +163,18 @@ export function useDocument(id: string) {
 export function documentOrNull(id: string) {
   const params = { path: { document_id: id }, query: { language: language.get() } };
   return ok(api.GET("/api/knowledge/documents/{document_id}", { params })).catch(nullIfGone);
+}
+
+export function useDecisions() {
+  const queryFn = () => ok(api.GET("/api/decisions", { params: { query: { limit: ALL } } }));
+  return useQuery({ queryKey: ["decisions"], queryFn });
+}
+
+/** Puts a decision among the documents, as it stands now. */
+export async function decisionAsDocument(draftId: string) {
+  const made = await ok(api.POST("/api/roundtable-drafts/{draft_id}/decision/document", ofDraft(draftId)));
+  await refresh("documents");
+  return made;
 }
 
 export function useHealth() {

@@ -11,30 +11,49 @@ import { Button } from "../ui/Button";
 import { Awaited, Centered } from "../ui/Notice";
 import { Toasts } from "../ui/toasts";
 import { Header } from "./Header";
+import { useNotifications } from "./notifications";
 import { SignIn } from "./SignIn";
 import { useIsOwnTab } from "./tabOwner";
 import { useTabTitle } from "./title";
 
 // Apart from the first load, which is held to a size.
 const AskPage = lazy(() => import("../ask/AskPage"));
+const DecisionsPage = lazy(() => import("../decisions/DecisionsPage"));
+const Join = lazy(() => import("./Join"));
 const KnowledgePage = lazy(() => import("../knowledge/KnowledgePage"));
 const SettingsPage = lazy(() => import("../settings/SettingsPage"));
+const SharedPage = lazy(() => import("../share/SharedPage"));
 const Viewer = lazy(() => import("../knowledge/Viewer"));
 
 export function App() {
   const { locale } = useWords();
-  const session = useSession();
-  const isOwnTab = useIsOwnTab(session.data?.signInEnabled ? session.data.userId : undefined);
+  const [isShared] = useRoute("/shared");
+  const [isJoining] = useRoute("/join");
   useEffect(() => {
     document.documentElement.lang = locale;
   }, [locale]);
+  if (!isShared && !isJoining) return <UsersApp />;
+  return <Shell signedIn={false}>{isShared ? <SharedPage /> : <Join />}</Shell>;
+}
+
+function UsersApp() {
+  const session = useSession();
+  const isOwnTab = useIsOwnTab(session.data?.signInEnabled ? session.data.userId : undefined);
   if (!isOwnTab) return null;
   return (
+    <Shell signedIn={Boolean(session.data)}>
+      {session.data ? <Pages /> : session.data === null ? <SignIn /> : <Awaited query={session} />}
+    </Shell>
+  );
+}
+
+function Shell({ signedIn, children }: { signedIn: boolean; children: ReactNode }) {
+  return (
     <div className="flex min-h-dvh flex-col">
-      <Header signedIn={Boolean(session.data)} />
+      <Header signedIn={signedIn} />
       <main id="content" tabIndex={-1} className="flex flex-1 flex-col outline-none">
         <LastResort>
-          {session.data ? <Pages /> : session.data === null ? <SignIn /> : <Awaited query={session} />}
+          <Suspense fallback={<Awaited />}>{children}</Suspense>
         </LastResort>
       </main>
       <Toasts />
@@ -44,6 +63,7 @@ export function App() {
 
 function Pages() {
   useTabTitle();
+  useNotifications();
   const viewed = viewing.use();
   return (
     <>
@@ -61,11 +81,13 @@ function Page() {
   const [, settings] = useRoute("/settings/:tab?");
   const [, draft] = useRoute("/drafts/:id/:step?");
   const [, ask] = useRoute("/ask/:id?");
+  const [, decisions] = useRoute("/decisions/:id?");
   const [isKnowledge] = useRoute("/knowledge");
   const models = useModels();
   const isAdmin = useSession().data?.admin;
   const isFirstVisit = welcome.use() === "unseen";
   if (settings) return <SettingsPage tab={settings.tab} />;
+  if (decisions) return <DecisionsPage draftId={decisions.id} />;
   if (isKnowledge) return <KnowledgePage />;
   if (!draft && !ask?.id && isAdmin && isFirstVisit) {
     if (!models.isFetched) return <Awaited />;

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { BookOpen, type LucideIcon, MessagesSquare, Moon, Plus, Settings, Sun } from "lucide-react";
+import { BookOpen, CalendarCheck, type LucideIcon, MessagesSquare, Moon, Plus, Settings, Sun } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import { HistoryMenu } from "../history/HistoryMenu";
 import { language, useWords } from "../i18n";
@@ -35,6 +35,7 @@ export function Header({ signedIn }: { signedIn: boolean }) {
             <Place href="/" icon={Plus} label={header.new} />
             <Place href="/ask" icon={MessagesSquare} label={header.ask} />
             <Place href="/knowledge" icon={BookOpen} label={header.knowledge} />
+            <Place href="/decisions" icon={CalendarCheck} label={header.decisions} />
             <HistoryMenu />
             <Link
               href="/settings/seats"
@@ -53,6 +54,7 @@ export function Header({ signedIn }: { signedIn: boolean }) {
           icon={dark ? Sun : Moon}
           label={dark ? header.toLight : header.toDark}
           onClick={() => theme.set(dark ? "light" : "dark")}
+          className={clsx(signedIn && "max-[27rem]:hidden")} // Settings has it too.
         />
       </div>
     </header>
@@ -64,11 +66,12 @@ function Place({ href, icon: Icon, label }: { href: string; icon: LucideIcon; la
   return (
     <Link
       href={href}
+      title={label}
       aria-current={href !== "/" && location.startsWith(href) ? "page" : undefined}
-      className={clsx(buttonClass("quiet"), "aria-[current]:bg-well aria-[current]:text-ink max-md:px-2.5")}
+      className={clsx(buttonClass("quiet"), "aria-[current]:bg-well aria-[current]:text-ink max-lg:px-2.5")}
     >
       <Icon size={17} />
-      <span className="max-md:sr-only">{label}</span>
+      <span className="max-lg:sr-only">{label}</span>
     </Link>
   );
 }

@@ -7,3 +7,5 @@ export const threadPath = (id: string) => `/ask/${encodeURIComponent(id)}`;
 export const documentUrl = (id: string) => `/api/knowledge/documents/${encodeURIComponent(id)}/file`;
 
 export const comparisonPath = (id: string) => `/drafts/${encodeURIComponent(id)}/compare`;
+
+export const decisionPath = (id: string) => `/decisions/${encodeURIComponent(id)}`;

@@ -24,12 +24,15 @@ export function useIsOwnTab(userId: string | undefined): boolean {
     if (userId && !isForeign) claim(userId);
   }, [userId, isForeign]);
   useEffect(() => {
-    if (isOwn) return;
-    forgetTyped();
-    write(() => sessionStorage, null);
-    location.replace("/"); // A fresh page has no title, dialog or cached answer of the last user's.
+    if (!isOwn) forgetTab();
   }, [isOwn]);
   return isOwn;
+}
+
+export function forgetTab() {
+  forgetTyped();
+  write(() => sessionStorage, null);
+  location.replace("/"); // A fresh page has no title, dialog or cached answer of the last user's.
 }
 
 function claim(userId: string) {

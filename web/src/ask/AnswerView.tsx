@@ -65,7 +65,15 @@ export const FinishedAnswer = memo(function FinishedAnswer({ threadId, answer, q
   );
 });
 
-export function AnswerInProgress({ threadId, run }: { threadId: string; run: Run }) {
+export function AnswerInProgress({
+  threadId,
+  run,
+  isRouted = true,
+}: {
+  threadId: string;
+  run: Run;
+  isRouted?: boolean;
+}) {
   const { ask, table } = useWords();
   const { steps, text, wait } = useProgress(threadId, run.run_id);
   const inWords = useWaitInWords();
@@ -75,7 +83,7 @@ export function AnswerInProgress({ threadId, run }: { threadId: string; run: Run
   const doing = stage === "tool" ? [now?.tool, now?.subject].filter(Boolean).join(" · ") : ask.stages[stage];
   return (
     <article aria-busy aria-label={ask.answer} className={CARD}>
-      <Route executions={executionsOf(steps)} />
+      {isRouted && <Route executions={executionsOf(steps)} />}
       {text && <GrowingMarkdown text={text} />}
       {wait && <Notice tone="warn">{inWords(wait)}</Notice>}
       <div className="flex items-center gap-2 text-muted text-sm">

@@ -44,12 +44,14 @@ function EarlierThreads() {
   const [doomed, setDoomed] = useState<Thread>();
   const { data: threads, error } = useThreads(limit);
   const titleOf = (thread: Thread) => thread.title || history.untitled;
-  if (!threads?.length) return <ErrorNotice error={error} />;
+  // What was asked of a table stands under its report.
+  const own = threads?.filter(({ metadata }) => !metadata.job_id) ?? [];
+  if (!threads || (!own.length && threads.length < limit)) return <ErrorNotice error={error} />;
   return (
     <section className="space-y-2 pt-4">
       <h2 className="eyebrow">{ask.earlier}</h2>
       <ul className="card divide-y">
-        {threads.map((thread) => (
+        {own.map((thread) => (
           <li key={thread.thread_id} className="flex items-center gap-2 pr-2">
             <Link
               href={threadPath(thread.thread_id)}

@@ -76,7 +76,7 @@ export function ThreadView({ threadId }: { threadId: string }) {
   );
 }
 
-function WhyUnanswered({ run }: { run: Run }) {
+export function WhyUnanswered({ run }: { run: Run }) {
   const { ask } = useWords();
   if (run.status !== "error") return <Notice>{ask.stopped}</Notice>;
   return (

@@ -3,6 +3,7 @@ import { useLocation } from "wouter";
 import { api, ok } from "../api/client";
 import { once } from "../api/once";
 import { refresh } from "../api/queries";
+import type { components } from "../api/schema";
 import type { Attachment } from "../api/types";
 import { threadPath } from "../app/paths";
 import { putInTray } from "../knowledge/Tray";
@@ -37,20 +38,26 @@ export function useThread(id: string) {
   });
 }
 
+/** Gives the thread's id. */
+export async function ask(
+  threadId: string | undefined,
+  question: string,
+  context: components["schemas"]["RunContext"],
+) {
+  const body = { input: { messages: [{ content: question }] }, context, stream_mode: ["messages-tuple", "custom"] };
+  // A new thread is named after the key, so that a repeated request names the same one.
+  const run = await once(`ask.${threadId ?? "new"}`, JSON.stringify(body), (key) => {
+    const params = { path: { thread_id: threadId ?? key }, header: { "idempotency-key": key } };
+    return ok(api.POST(RUNS, { params, body: { ...body, if_not_exists: threadId ? "reject" : "create" } }));
+  });
+  return run.thread_id;
+}
+
 export function useAsking(threadId: string | undefined, mode: string | null, files: Attachment[] = []) {
   const [, navigate] = useLocation();
   return useMutation({
     async mutationFn(question: string) {
-      const order = {
-        input: { messages: [{ content: question }] },
-        context: { subagent_mode: mode, document_ids: files.map(({ id }) => id) },
-      };
-      const body = { ...order, stream_mode: ["messages-tuple", "custom"] };
-      // A new thread is named after the key, so that a repeated request names the same one.
-      const { thread_id: id } = await once(`ask.${threadId ?? "new"}`, JSON.stringify(body), (key) => {
-        const params = { path: { thread_id: threadId ?? key }, header: { "idempotency-key": key } };
-        return ok(api.POST(RUNS, { params, body: { ...body, if_not_exists: threadId ? "reject" : "create" } }));
-      });
+      const id = await ask(threadId, question, { subagent_mode: mode, document_ids: files.map(({ id }) => id) });
       if (threadId) await refresh("threads");
       else {
         putInTray("ask.new", []);

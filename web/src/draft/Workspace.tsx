@@ -10,11 +10,11 @@ import { Comparison } from "../fork/Comparison";
 import { ForkNotice } from "../fork/ForkNotice";
 import { IntentStep } from "../intent/IntentStep";
 import { Unsaved } from "../intent/Unsaved";
-import { ReportStep } from "../report/ReportStep";
 import { TableStep } from "../table/TableStep";
 import { Awaited } from "../ui/Notice";
 import { Stepper, stepReached } from "./Stepper";
 
+const ReportStep = lazy(() => import("../report/ReportStep"));
 const WorksheetPanel = lazy(() => import("../worksheet/WorksheetPanel"));
 
 interface Props {
@@ -82,7 +82,9 @@ function DraftPage({ draftId, step: written, onMade }: Props & { onMade: (id: st
           )}
         >
           <div className="@container flex flex-1 flex-col">
-            {step === 2 ? <TableStep draft={draft} /> : <ReportStep draft={draft} />}
+            <Suspense fallback={<Awaited />}>
+              {step === 2 ? <TableStep draft={draft} /> : <ReportStep draft={draft} />}
+            </Suspense>
           </div>
           <Suspense>{worksheet && <WorksheetPanel draft={draft} stored={worksheet} />}</Suspense>
         </div>

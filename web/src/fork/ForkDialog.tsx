@@ -12,7 +12,7 @@ import { TrayButton, TrayFiles, useTray } from "../knowledge/Tray";
 import { useKeptText } from "../lib/store";
 import { ModelSelect } from "../seats/ModelSelect";
 import { FormDialog } from "../ui/Dialog";
-import { Chip, Field, LengthWarning, TextArea } from "../ui/fields";
+import { Chip, Field, LengthWarning, TextArea, Tick } from "../ui/fields";
 
 export interface Forking {
   after: Bubble;
@@ -100,17 +100,7 @@ export function ForkDialog({ job, after, box, onClose }: Forking & { job: Job; o
       <Field label={intent.model}>
         {(control) => <ModelSelect {...control} value={model} unset={table.sameModel} onChange={setModel} />}
       </Field>
-      {job.budget && (
-        <label className="flex cursor-pointer items-center gap-2.5 text-sm">
-          <input
-            type="checkbox"
-            checked={keepsBudget}
-            onChange={(event) => setKeepsBudget(event.target.checked)}
-            className="size-4 accent-accent"
-          />
-          {fork.keepBudget}
-        </label>
-      )}
+      {job.budget && <Tick label={fork.keepBudget} checked={keepsBudget} onChange={setKeepsBudget} />}
     </FormDialog>
   );
 }

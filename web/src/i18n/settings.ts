@@ -1,7 +1,14 @@
 export const en = {
   settings: {
     title: "Settings",
-    tabs: { seats: "Seats", chains: "Chains", models: "Models", account: "Account" },
+    tabs: {
+      seats: "Seats",
+      chains: "Chains",
+      models: "Models",
+      people: "People",
+      notices: "Notices",
+      account: "Account",
+    },
     adminsOnly: "Only an admin can change these.",
     confirmDelete: (name: string) => `Delete “${name}”?`,
     cannotUndo: "This cannot be undone. Jobs that have already started keep what they were given.",
@@ -110,7 +117,7 @@ export const en = {
 export const zh: typeof en = {
   settings: {
     title: "设置",
-    tabs: { seats: "席位", chains: "链路", models: "模型", account: "账户" },
+    tabs: { seats: "席位", chains: "链路", models: "模型", people: "成员", notices: "通知", account: "账户" },
     adminsOnly: "只有管理员可以修改。",
     confirmDelete: (name) => `删除“${name}”？`,
     cannotUndo: "此操作无法撤销。已开始的任务仍沿用原有内容。",

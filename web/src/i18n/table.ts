@@ -125,6 +125,7 @@ export const en = {
     sameModel: "The same model",
     byFallback: (model: string) => `Spoken by the fallback model ${model}.`,
     openReport: "Open the report",
+    byGuest: (name: string) => `${name}, a guest, commented`,
   },
   chain: {
     leader: "Leader",
@@ -140,13 +141,6 @@ export const en = {
   report: {
     frame: "The report",
     none: "There is no report yet.",
-    drawing: "Drawing the report…",
-    mayLeave: "You can leave this page. It will be here when you come back.",
-    degraded: "The report model failed, so this page was drawn from the record alone.",
-    earlier: "This is the report of an earlier talk.",
-    download: "Download",
-    markdown: "Markdown",
-    print: "Print",
     prefect: "View the run in Prefect",
   },
   fork: {
@@ -299,6 +293,7 @@ export const zh: typeof en = {
     resume: "从这里继续",
     sameModel: "沿用原模型",
     byFallback: (model) => `这次发言由备用模型 ${model} 完成。`,
+    byGuest: (name) => `访客 ${name} 的评论`,
     openReport: "查看报告",
   },
   chain: {
@@ -315,13 +310,6 @@ export const zh: typeof en = {
   report: {
     frame: "方案报告",
     none: "还没有报告。",
-    drawing: "正在绘制报告…",
-    mayLeave: "可以先离开，回来时报告就在这里。",
-    degraded: "报告模型调用失败，本页仅依据讨论记录生成。",
-    earlier: "这是上一次讨论的报告。",
-    download: "下载",
-    markdown: "Markdown",
-    print: "打印",
     prefect: "在 Prefect 中查看",
   },
   fork: {

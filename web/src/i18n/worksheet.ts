@@ -41,7 +41,9 @@ const en = {
   sent: "Sent. The next speaker reads your figures.",
   fork: "Start a what-if",
   forkHint: "This talk has closed, so your figures go to a fork of it.",
-  gone: "This talk’s job has been cleaned up, so figures can be tried here but not taken to the table.",
+  revise: "Revise",
+  reviseHint: "Have the table revise its report with your figures, or try them in a fork.",
+  onlyHere: "Your changes stay in this tab. No one else sees them.",
 };
 
 const zh: typeof en = {
@@ -81,9 +83,11 @@ const zh: typeof en = {
   send: "交给圆桌",
   sendHint: "下一位发言者会看到你改的数字。",
   sent: "已发送，下一位发言者会看到你改的数字。",
-  fork: "按这些数字再议",
+  fork: "另开假设",
   forkHint: "讨论已结束，将另开一个假设分支，原讨论不变。",
-  gone: "这次讨论的任务已被清理，数字仍可试算，但无法再交给圆桌。",
+  revise: "按此修订",
+  reviseHint: "可以让圆桌按这些数字修订报告，也可以另开一个假设分支。",
+  onlyHere: "你的改动只留在这个标签页里，别人看不到。",
 };
 
 export const useWorksheetWords = () => ({ en, zh })[language.use()];

@@ -1,6 +1,6 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { FileText, X } from "lucide-react";
-import { documentOrNull, listDocuments, useDocuments } from "../api/queries";
+import { decisionAsDocument, documentOrNull, listDocuments, useDecisions, useDocuments } from "../api/queries";
 import { useWords } from "../i18n";
 import { DropZone } from "../knowledge/DropZone";
 import { earlierVersions } from "../knowledge/versions";
@@ -8,6 +8,8 @@ import { Button } from "../ui/Button";
 import { Chip } from "../ui/fields";
 import { Notice } from "../ui/Notice";
 import type { Planning } from "./usePlan";
+
+const CHOOSER = "field h-9 w-64 truncate rounded-full py-0 text-muted text-sm";
 
 export const attachedQuery = (ids: string[]) => ({
   queryKey: ["documents", "attached", ids],
@@ -36,6 +38,8 @@ export function Attachments({ planning: { plan, edit, editor } }: { planning: Pl
     edit(({ documentIds }) => ({
       documentIds: [...new Set([...documentIds, id])].filter((each) => each !== replaced),
     }));
+  const decisions = useDecisions().data ?? [];
+  const recalling = useMutation({ mutationFn: decisionAsDocument, onSuccess: ({ id }) => attach(id) });
   const detach = (...ids: string[]) => edit({ documentIds: plan.documentIds.filter((id) => !ids.includes(id)) });
   return (
     <section aria-label={words.documents} className="space-y-2">
@@ -61,12 +65,27 @@ export function Attachments({ planning: { plan, edit, editor } }: { planning: Pl
             aria-label={words.fromKnowledge}
             value=""
             onChange={(event) => attach(event.target.value)}
-            className="field h-9 w-64 truncate rounded-full py-0 text-muted text-sm"
+            className={CHOOSER}
           >
             <option value="">{words.fromKnowledge}</option>
             {others.map(({ id, fileName }) => (
               <option key={id} value={id}>
                 {nameOf(id, fileName)}
+              </option>
+            ))}
+          </select>
+        )}
+        {decisions.length > 0 && (
+          <select
+            aria-label={words.fromDecisions}
+            value=""
+            onChange={(event) => recalling.mutate(event.target.value)}
+            className={CHOOSER}
+          >
+            <option value="">{words.fromDecisions}</option>
+            {decisions.map(({ draftId, title }) => (
+              <option key={draftId} value={draftId}>
+                {title}
               </option>
             ))}
           </select>

@@ -20,3 +20,13 @@ export function dollars(amount: number): string {
 export function fileSize(bytes: number): string {
   return bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
 }
+
+/** Of a time, or of a bare date, which is the same day everywhere. */
+export function day(time: string, locale: string): string {
+  return new Date(time.includes("T") ? time : `${time}T12:00`).toLocaleDateString(locale, { dateStyle: "medium" });
+}
+
+/** As a date field has it. */
+export function daysFromNow(days: number): string {
+  return new Date(Date.now() + days * 86_400_000).toLocaleDateString("sv");
+}

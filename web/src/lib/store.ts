@@ -76,7 +76,7 @@ export function forgetTyped() {
   whereStorageIsAllowed(() => sessionStorage.clear());
 }
 
-function whereStorageIsAllowed<T>(touch: () => T): T | undefined {
+export function whereStorageIsAllowed<T>(touch: () => T): T | undefined {
   try {
     return touch();
   } catch {

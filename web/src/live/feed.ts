@@ -1,4 +1,4 @@
-import { createParser } from "eventsource-parser";
+import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { recheckSession } from "../api/queryClient";
 import { createStore } from "../lib/store";
 import { hasFloor, wantFloor } from "./floor";
@@ -26,11 +26,13 @@ export class Feed {
     giveFloorUp();
   }
 
+  /** The talk so far is read by itself and shown at once, so that its newest turn need not wait for all the others. */
   private async connect(signal: AbortSignal) {
-    const streams = hasFloor.get();
+    const mayStream = hasFloor.get();
+    const isOpening = !this.lastEventId;
     try {
-      await this.read(streams, signal);
-      if (!isOver(this.talk.get())) await pause(pollMs(), signal);
+      await this.read(mayStream && !isOpening, signal);
+      if (!isOver(this.talk.get()) && !(mayStream && isOpening && this.lastEventId)) await pause(pollMs(), signal);
     } catch {
       if (signal.aborted) return;
       this.change({ connection: "lost" });
@@ -50,20 +52,23 @@ export class Feed {
       if (!response.ok || !response.body) throw new Error(response.statusText);
       this.change({ connection: "open" });
       const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-      const parser = createParser({
-        onEvent: ({ id, data }) => {
-          this.lastEventId = id;
-          this.talk.set(hear(this.talk.get(), JSON.parse(data)));
-        },
-      });
+      const unshown: EventSourceMessage[] = [];
+      const parser = createParser({ onEvent: (message) => unshown.push(message) });
       for (let chunk = await reader.read(); !chunk.done && !signal.aborted; chunk = await reader.read()) {
         clearTimeout(watchdog);
         watchdog = setTimeout(() => silence.abort(), SILENCE_MS);
         parser.feed(chunk.value);
+        if (streams) this.show(unshown.splice(0));
       }
+      if (!signal.aborted) this.show(unshown);
     } finally {
       clearTimeout(watchdog);
     }
+  }
+
+  private show(messages: EventSourceMessage[]) {
+    this.lastEventId = messages.at(-1)?.id ?? this.lastEventId;
+    this.talk.set(messages.reduce((talk, { data }) => hear(talk, JSON.parse(data)), this.talk.get()));
   }
 
   private change({ connection }: Pick<Talk, "connection">) {

@@ -2,20 +2,23 @@ import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { type Ref, useEffect, useState } from "react";
 import { api, ofDraft, ok } from "../api/client";
+import type { View } from "../api/types";
 import { useWords } from "../i18n";
 import { Awaited } from "../ui/Notice";
 
-/** `version` changes when the draft has a new report. */
-export function useReportPage(draftId: string, version: string) {
+export function useReportPage(draftId: string, revision: number, view: View) {
+  const params = { ...ofDraft(draftId).params, query: { revision, view } };
   return useQuery({
-    queryKey: ["report", draftId, version],
-    queryFn: () => ok(api.GET("/api/roundtable-drafts/{draft_id}/report", { ...ofDraft(draftId), parseAs: "text" })),
+    queryKey: ["report", draftId, revision, view],
+    queryFn: () => ok(api.GET("/api/roundtable-drafts/{draft_id}/report", { params, parseAs: "text" })),
     staleTime: Number.POSITIVE_INFINITY,
   });
 }
 
 interface Props {
-  page: ReturnType<typeof useReportPage>;
+  page: { data?: string; error: unknown; refetch: () => unknown };
+  /** As high as its page, which then scrolls with ours. */
+  grows?: boolean;
   className: string;
   ref?: Ref<HTMLIFrameElement>;
 }
@@ -24,7 +27,7 @@ interface Props {
  * No script runs in it. It is framed from a blob of our own origin, since the report's own address is
  * sandboxed so tightly that it could not be printed from here.
  */
-export function ReportFrame({ page, className, ref }: Props) {
+export function ReportFrame({ page, grows, className, ref }: Props) {
   const { report } = useWords();
   const [address, setAddress] = useState<string>();
   useEffect(() => {
@@ -37,11 +40,15 @@ export function ReportFrame({ page, className, ref }: Props) {
     <div className={clsx("grid", className)}>
       {address ? (
         <iframe
+          key={address}
           ref={ref}
           title={report.frame}
           src={address}
           sandbox="allow-same-origin allow-modals allow-popups allow-popups-to-escape-sandbox"
-          onLoad={(event) => openLinksOutside(event.currentTarget)}
+          onLoad={({ currentTarget: frame }) => {
+            openLinksOutside(frame);
+            if (grows) growWithPage(frame);
+          }}
           className="size-full"
         />
       ) : (
@@ -55,4 +62,12 @@ export function ReportFrame({ page, className, ref }: Props) {
 function openLinksOutside(frame: HTMLIFrameElement) {
   for (const link of frame.contentDocument?.querySelectorAll("a:not([href^='#'])") ?? [])
     link.setAttribute("target", "_blank");
+}
+
+function growWithPage(frame: HTMLIFrameElement) {
+  const page = frame.contentDocument?.documentElement;
+  if (!page) return;
+  const fit = () => frame.style.setProperty("height", `${Math.ceil(page.getBoundingClientRect().height)}px`);
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(page);
+  fit();
 }

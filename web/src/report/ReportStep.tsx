@@ -1,22 +1,27 @@
-import { Download, FileText, Printer } from "lucide-react";
-import { useRef } from "react";
+import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
+import { api, ofDraft, ok } from "../api/client";
 import { type Draft, isLive } from "../api/types";
-import { PrefectLink } from "../app/PrefectLink";
 import { draftPath } from "../app/paths";
 import { useWords } from "../i18n";
+import { useReportWords } from "../i18n/report";
 import { ConnectionNotice } from "../live/ConnectionNotice";
 import { useTalk } from "../live/useTalk";
-import { Unsent } from "../table/Unsent";
-import { Button, buttonClass, Spinner } from "../ui/Button";
-import { Centered, Notice } from "../ui/Notice";
-import { ReportFrame, useReportPage } from "./ReportFrame";
+import { buttonClass, Spinner } from "../ui/Button";
+import { Awaited, Centered } from "../ui/Notice";
+import { Report } from "./Report";
 
-export function ReportStep({ draft }: { draft: Draft }) {
+export default function ReportStep({ draft }: { draft: Draft }) {
   const { report, intent } = useWords();
+  const versions = useQuery({
+    queryKey: ["versions", draft.id, draft.jobId, draft.status === "done"],
+    queryFn: () => ok(api.GET("/api/roundtable-drafts/{draft_id}/reports", ofDraft(draft.id))),
+  });
   const isClosing = draft.phase === "report_drawing" || (draft.phase === "consensus" && draft.status === "running");
   if (draft.jobId && isLive(draft.status) && isClosing) return <Drawing jobId={draft.jobId} />;
-  if (draft.step3) return <Report draft={draft} step3={draft.step3} />;
+  if (!versions.data) return <Awaited query={versions} />;
+  const [newest] = versions.data;
+  if (newest) return <Report key={newest.revision} draft={draft} newest={newest} versions={versions.data} />;
   return (
     <Centered>
       <h1>{report.none}</h1>
@@ -29,7 +34,7 @@ export function ReportStep({ draft }: { draft: Draft }) {
 
 /** Watching the job is what has the draft read again when it ends. */
 function Drawing({ jobId }: { jobId: string }) {
-  const { report } = useWords();
+  const words = useReportWords();
   const talk = useTalk(jobId);
   return (
     <Centered>
@@ -37,51 +42,10 @@ function Drawing({ jobId }: { jobId: string }) {
         <Spinner size={28} />
       </span>
       <div role="status">
-        <h1 className="font-semibold text-ink text-lg">{report.drawing}</h1>
-        <p className="text-sm">{report.mayLeave}</p>
+        <h1 className="font-semibold text-ink text-lg">{words.drawing}</h1>
+        <p className="text-sm">{words.mayLeave}</p>
       </div>
       <ConnectionNotice talk={talk} />
     </Centered>
-  );
-}
-
-function Report({ draft, step3 }: { draft: Draft; step3: NonNullable<Draft["step3"]> }) {
-  const { report } = useWords();
-  const frame = useRef<HTMLIFrameElement>(null);
-  const page = useReportPage(draft.id, `${draft.jobId} ${draft.status}`);
-  const address = `/api/roundtable-drafts/${encodeURIComponent(draft.id)}/report`;
-  const name = String(step3.fileName ?? "plan-overview.html");
-  return (
-    <div className="flex flex-1 flex-col gap-3 pb-4 sm:pb-6">
-      <div className="flex flex-wrap items-center justify-end gap-2">
-        <h1 className="mr-auto flex items-center gap-2 font-medium max-sm:sr-only">
-          <FileText size={17} className="text-muted" />
-          {name}
-        </h1>
-        <div className="max-sm:order-last">{draft.jobId && <PrefectLink jobId={draft.jobId} />}</div>
-        <Button icon={Printer} disabled={!page.data} onClick={() => frame.current?.contentWindow?.print()}>
-          {report.print}
-        </Button>
-        {Object.entries({ docx: "Word", md: report.markdown, json: "JSON" }).map(([format, label]) => (
-          <a
-            key={format}
-            href={`${address}?format=${format}`}
-            download={name.replace(/\.html$/, `.${format}`)}
-            className={buttonClass()}
-          >
-            <Download size={16} />
-            {label}
-          </a>
-        ))}
-        <a href={address} download={name} className={buttonClass("primary")}>
-          <Download size={16} />
-          {report.download}
-        </a>
-      </div>
-      {draft.status && draft.status !== "done" && <Notice>{report.earlier}</Notice>}
-      <Unsent box="message" draftId={draft.id} />
-      {step3.degraded === true && <Notice tone="warn">{report.degraded}</Notice>}
-      <ReportFrame ref={frame} page={page} className="card min-h-96 flex-1 overflow-hidden" />
-    </div>
   );
 }

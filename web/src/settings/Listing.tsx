@@ -10,10 +10,12 @@ interface Props {
   /** Left out for a user who may not change the list. */
   onAdd?: () => void;
   query: { data: unknown; error: unknown; refetch: () => unknown };
+  /** What stands in an empty list. */
+  none?: string;
   children: ReactNode;
 }
 
-export function Listing({ lead, add, onAdd, query, children }: Props) {
+export function Listing({ lead, add, onAdd, query, none, children }: Props) {
   const { settings } = useWords();
   return (
     <div className="space-y-4">
@@ -27,7 +29,8 @@ export function Listing({ lead, add, onAdd, query, children }: Props) {
           </Button>
         )}
       </div>
-      {query.data ? <ul className="card divide-y">{children}</ul> : <Awaited query={query} />}
+      {query.data ? <ul className="card divide-y empty:hidden">{children}</ul> : <Awaited query={query} />}
+      {Array.isArray(query.data) && !query.data.length && none && <p className="card p-4 text-muted text-sm">{none}</p>}
     </div>
   );
 }

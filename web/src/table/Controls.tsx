@@ -2,6 +2,7 @@ import { ArrowRight, CircleStop, Flag, Moon } from "lucide-react";
 import { useLocation } from "wouter";
 import { useJobActions } from "../api/jobActions";
 import { isHeld, type Job, type Status } from "../api/types";
+import { askToNotify } from "../app/notifications";
 import { draftPath } from "../app/paths";
 import { useWords } from "../i18n";
 import { useTray } from "../knowledge/Tray";
@@ -31,6 +32,10 @@ export function Controls({ talk, job, onSpoke }: { talk: Talk & { status: Status
   // A mutation's own callbacks are dropped if the job ends, and takes these controls away, before they run.
   const thenDo = (action: typeof conclude, next: () => void) => () => action.mutateAsync().then(next, () => undefined);
   const toReport = thenDo(conclude, () => navigate(draftPath(job.draftId, 3)));
+  function leave() {
+    void askToNotify(); // A browser asks only upon a click.
+    return thenDo(background, () => toast(table.backgrounded))();
+  }
   return (
     <div className="space-y-2.5">
       {talk.status !== "awaiting_input" && <NoWorkerNotice />}
@@ -75,11 +80,7 @@ export function Controls({ talk, job, onSpoke }: { talk: Talk & { status: Status
             {table.stop}
           </Button>
           {job.attended && (
-            <Button
-              icon={Moon}
-              busy={background.isPending}
-              onClick={thenDo(background, () => toast(table.backgrounded))}
-            >
+            <Button icon={Moon} busy={background.isPending} onClick={leave}>
               {table.background}
             </Button>
           )}

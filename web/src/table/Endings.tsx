@@ -1,13 +1,15 @@
+import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { ArrowRight, RotateCw } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
+import { api, ofJob, ok } from "../api/client";
 import { useJobActions } from "../api/jobActions";
 import { useModels } from "../api/queries";
 import type { Job, Step3 } from "../api/types";
 import { draftPath } from "../app/paths";
 import { useWords } from "../i18n";
-import { ReportFrame, useReportPage } from "../report/ReportFrame";
+import { ReportFrame } from "../report/ReportFrame";
 import { ModelSelect } from "../seats/ModelSelect";
 import { Button, buttonClass } from "../ui/Button";
 import { Fault } from "../ui/Notice";
@@ -49,7 +51,11 @@ export function BrokenOff({ job, error }: { job: Job; error?: string }) {
 
 export function Finished({ job, step3 }: { job: Job; step3: Step3 }) {
   const { table, stopReason } = useWords();
-  const page = useReportPage(job.draftId, job.id);
+  const page = useQuery({
+    queryKey: ["report", job.id],
+    queryFn: () => ok(api.GET("/api/roundtable-jobs/{job_id}/report", { ...ofJob(job.id), parseAs: "text" })),
+    staleTime: Number.POSITIVE_INFINITY,
+  });
   return (
     <section className="card overflow-hidden">
       <div className="flex flex-wrap items-center gap-3 border-b p-4 sm:px-5">

@@ -21,7 +21,7 @@ export function TableStep({ draft }: { draft: Draft }) {
   );
 }
 
-/** A draft keeps its dialogues, and in its report the vote, after its job has been cleaned up. */
+/** A draft with no job has the dialogues that a client saved, or that an earlier release's cleanup left. */
 function KeptTalk({ draft }: { draft: Draft }) {
   const { table, steps } = useWords();
   const cast = useCast(useAgents().data?.map(({ id, name, avatarType }) => ({ agentId: id, name, avatarType })) ?? []);

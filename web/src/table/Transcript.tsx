@@ -4,7 +4,7 @@ import { useWords } from "../i18n";
 import type { Cast } from "./cast";
 import { FinishedTurn } from "./TurnView";
 
-const AT_FIRST = 10;
+const AT_FIRST = 3;
 const AT_A_TIME = 3;
 const ALWAYS_DRAWN = 10;
 

@@ -45,11 +45,10 @@ export const FinishedTurn = memo(function FinishedTurn({ bubble, cast, onFork }:
     return (
       <div className="flex items-center gap-1 *:last:ml-0">
         {action ?? <span className="ml-auto" />}
-        <UserWords text={bubble.content} turn={bubble.turn} documents={bubble.documents} />
+        <UserWords text={bubble.content} turn={bubble.turn} documents={bubble.documents} comment={bubble.comment} />
       </div>
     );
   }
-  // A draft keeps the files of a job that has been cleaned up, and then only its bubbles still name that job.
   const jobId = /^([\w-]+)-\d+$/.exec(bubble.id)?.[1];
   const look = bubble.role === "leader" ? LOOKS.leader : cast(bubble.agentId);
   return (
@@ -110,10 +109,12 @@ export function UserWords({
   text,
   turn,
   documents,
+  comment,
 }: {
   text: string;
   turn?: number;
   documents?: readonly Attachment[] | null;
+  comment?: Bubble["comment"];
 }) {
   const { table } = useWords();
   return (
@@ -126,6 +127,12 @@ export function UserWords({
       >
         {text}
       </p>
+      {comment && (
+        <figure className="mt-1.5 rounded-xl border border-edge border-dashed bg-card px-4 py-2.5">
+          <figcaption className="eyebrow">{table.byGuest(comment.name)}</figcaption>
+          <blockquote className="whitespace-pre-wrap">{comment.content}</blockquote>
+        </figure>
+      )}
       <DocumentList documents={documents} />
       {!turn && <p className="mt-1 text-right text-muted text-xs">{table.unread}</p>}
     </article>
@@ -142,7 +149,7 @@ interface TurnProps {
   children: ReactNode;
 }
 
-function Turn({ look, name, task, turn, action, children }: TurnProps) {
+export function Turn({ look, name, task, turn, action, children }: TurnProps) {
   const { table } = useWords();
   const isLive = turn === undefined;
   return (

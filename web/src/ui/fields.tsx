@@ -80,6 +80,14 @@ export function TextArea({
   );
 }
 
+export function LongField({ label, hint, ...rest }: Text<"textarea"> & { label: string; hint?: string }) {
+  return (
+    <Field label={label} hint={hint}>
+      {(control) => <TextArea rows={2} className="field max-h-60" {...control} {...rest} />}
+    </Field>
+  );
+}
+
 function fitToText(box: HTMLTextAreaElement) {
   box.style.height = "auto";
   if (box.value) box.style.height = `${box.scrollHeight + box.offsetHeight - box.clientHeight}px`;
@@ -122,6 +130,28 @@ export function Segmented<T extends string>({ label, value, choices, onChange }:
         </label>
       ))}
     </div>
+  );
+}
+
+export function Tick({
+  label,
+  checked,
+  onChange,
+}: {
+  label: string;
+  checked: boolean;
+  onChange: (is: boolean) => void;
+}) {
+  return (
+    <label className="flex cursor-pointer items-center gap-2.5 text-sm">
+      <input
+        type="checkbox"
+        checked={checked}
+        onChange={(event) => onChange(event.target.checked)}
+        className="size-4 flex-none accent-accent"
+      />
+      {label}
+    </label>
   );
 }
 

@@ -1,41 +1,41 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
-import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { api, hasCode, ofJob, ok } from "../api/client";
-import type { Draft, Worksheet } from "../api/types";
+import { hasCode } from "../api/client";
+import type { Worksheet, WorksheetLine } from "../api/types";
 import { explain, useWords } from "../i18n";
 import { useWorksheetWords } from "../i18n/worksheet";
-import { Citable } from "../sources/citations";
-import { keptBubbles } from "../table/TableStep";
-import { Button, buttonClass } from "../ui/Button";
+import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import { amount, titleOf } from "./amounts";
 import { FormulaLine } from "./FormulaLine";
 import { InputLine } from "./InputLine";
 import { Odds, Swings } from "./Outcome";
-import { Provenance } from "./Provenance";
-import { TakeBack } from "./TakeBack";
-import { useChanges } from "./useChanges";
-import { useTrial } from "./useTrial";
+import { useChanges, type Values } from "./useChanges";
+import { type Calculator, useTrial } from "./useTrial";
+
+export interface Changed {
+  values: Values;
+  canCompute: boolean;
+  onReset: () => void;
+}
 
 interface Props {
-  draft: Draft;
+  calculator: Calculator;
   stored: Worksheet;
   heading: ReactNode;
-  closer?: ReactNode;
+  actions?: ReactNode;
+  provenance?: (line: WorksheetLine) => ReactNode;
+  /** Shown once a value has been changed. */
+  footer: (changed: Changed) => ReactNode;
 }
 
 /** The deciding figure stays in view above whichever slider is being moved. */
-export function Sheet({ draft, stored, heading, closer }: Props) {
+export function Sheet({ calculator, stored, heading, actions, provenance, footer }: Props) {
   const words = useWorksheetWords();
   const { common } = useWords();
-  const { values, set, reset } = useChanges(draft.id, stored);
-  const { computed, analysed, isStale, error, retry } = useTrial(draft.id, stored, values);
+  const { values, set, reset } = useChanges(calculator.name, stored);
+  const { computed, analysed, isStale, error, retry } = useTrial(calculator, stored, values);
   const { lines = [], clashes = [] } = stored;
-  const bubbles = useBubbles(draft, Math.max(...lines.map(({ turn }) => turn)));
-  // A basis may cite a source that its speaker's text did not.
-  const sources = bubbles.flatMap((bubble) => bubble.sources ?? []).map((source) => ({ ...source, cited: true }));
   const resultOf = (name: string) => computed.lines?.find((each) => each.name === name)?.value;
   const changed = new Map(Object.entries(values));
   const deciding = lines.find(({ name, value }) => name === stored.decides && typeof value === "number");
@@ -44,22 +44,12 @@ export function Sheet({ draft, stored, heading, closer }: Props) {
   const isRefused = hasCode(error, "not_computable");
   const formulas = lines.filter((line) => line.formula);
   return (
-    <Citable value={sources}>
+    <>
       <div className="flex-none border-b px-5 pt-2.5 pb-3">
         <div className="-mr-2.5 flex items-center">
           {heading}
           {deciding && isStale && !error && <span className="ml-3 truncate text-muted text-xs">{words.updating}</span>}
-          <a
-            href={`/api/roundtable-drafts/${encodeURIComponent(draft.id)}/worksheet?format=xlsx`}
-            download
-            aria-label={words.download}
-            title={words.downloadHint}
-            className={clsx(buttonClass("quiet"), "ml-auto px-2.5!")}
-          >
-            <Download size={16} />
-            {words.excel}
-          </a>
-          {closer}
+          <div className="ml-auto flex min-h-9 items-center">{actions}</div>
         </div>
         {deciding && figure !== undefined ? (
           <p aria-live="polite" aria-atomic className="flex items-end justify-between gap-3">
@@ -119,7 +109,7 @@ export function Sheet({ draft, stored, heading, closer }: Props) {
                 isStale={isStale}
                 onChange={(value) => set(line, value)}
               >
-                <Provenance line={line} bubbles={bubbles} />
+                {provenance?.(line)}
               </InputLine>
             ))}
         </ul>
@@ -127,7 +117,7 @@ export function Sheet({ draft, stored, heading, closer }: Props) {
         <ul className="-mt-1 divide-y">
           {formulas.map((line) => (
             <FormulaLine key={line.name} line={line} value={resultOf(line.name) ?? line.value}>
-              <Provenance line={line} bubbles={bubbles} />
+              {provenance?.(line)}
             </FormulaLine>
           ))}
         </ul>
@@ -141,19 +131,7 @@ export function Sheet({ draft, stored, heading, closer }: Props) {
           </Notice>
         </div>
       )}
-      {changed.size > 0 && <TakeBack draft={draft} values={values} canCompute={!isRefused} onReset={reset} />}
-    </Citable>
+      {changed.size > 0 && footer({ values, canCompute: !isRefused, onReset: reset })}
+    </>
   );
-}
-
-/** The turns up to the last that set a line, for their speakers' names and their sources. */
-function useBubbles(draft: Draft, lastTurn: number) {
-  const { jobId } = draft;
-  const spoken = useQuery({
-    queryKey: ["dialogues", jobId, lastTurn],
-    queryFn: () => (jobId ? ok(api.GET("/api/roundtable-jobs/{job_id}/dialogues", ofJob(jobId))) : null),
-    staleTime: Number.POSITIVE_INFINITY,
-    placeholderData: keepPreviousData,
-  });
-  return spoken.data ?? keptBubbles(draft);
 }

@@ -7,20 +7,14 @@ import { refresh } from "../api/queries";
 import { type Draft, isLive } from "../api/types";
 import { draftPath } from "../app/paths";
 import { useWorksheetWords } from "../i18n/worksheet";
+import { useRevising } from "../report/revising";
 import { Button } from "../ui/Button";
-import type { Values } from "./useChanges";
+import type { Changed } from "./Sheet";
 
 const JOB = "/api/roundtable-jobs/{job_id}";
 
-interface Props {
-  draft: Draft;
-  values: Values;
-  canCompute: boolean;
-  onReset: () => void;
-}
-
-/** The changed values go to a table that still listens as a message, and otherwise start a fork. */
-export function TakeBack({ draft, values, canCompute, onReset }: Props) {
+/** The changed values go to a table that still listens as a message, and otherwise start a revision or a fork. */
+export function TakeBack({ draft, values, canCompute, onReset }: Changed & { draft: Draft }) {
   const words = useWorksheetWords();
   const [, navigate] = useLocation();
   const { jobId } = draft;
@@ -45,24 +39,36 @@ export function TakeBack({ draft, values, canCompute, onReset }: Props) {
     },
     onSettled: () => refresh("job", "draft", "drafts", "messages"),
   });
+  const revising = useRevising(draft.id);
+  const isDone = draft.status === "done";
   const isSent = listens && sending.isSuccess && sending.variables.request === request;
   return (
     <div className="sticky bottom-0 flex flex-none flex-wrap items-center justify-end gap-x-2 gap-y-1.5 border-t bg-card px-5 py-3">
       <p aria-live="polite" className="flex-1 basis-full text-muted text-xs">
-        {isSent ? words.sent : listens ? words.sendHint : jobId ? words.forkHint : words.gone}
+        {isSent ? words.sent : listens ? words.sendHint : isDone ? words.reviseHint : words.forkHint}
       </p>
       <Button look="quiet" onClick={onReset}>
         {words.resetAll}
       </Button>
       {jobId && (
         <Button
-          look="primary"
+          look={isDone ? "plain" : "primary"}
           icon={listens ? Send : GitFork}
           busy={sending.isPending}
           disabled={isSent || !canCompute}
           onClick={() => sending.mutate({ id: jobId, request })}
         >
           {listens ? words.send : words.fork}
+        </Button>
+      )}
+      {isDone && (
+        <Button
+          look="primary"
+          busy={revising.isPending}
+          disabled={!canCompute}
+          onClick={() => revising.mutate({ values })}
+        >
+          {words.revise}
         </Button>
       )}
     </div>

@@ -1,67 +1,61 @@
-import * as Radix from "@radix-ui/react-dialog";
-import { ChevronRight, SlidersHorizontal, X } from "lucide-react";
-import { useSyncExternalStore } from "react";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import clsx from "clsx";
+import { Download } from "lucide-react";
+import { api, ofDraft, ofJob, ok } from "../api/client";
+import { worksheetOf } from "../api/queries";
 import type { Draft, Worksheet } from "../api/types";
-import { useWords } from "../i18n";
 import { useWorksheetWords } from "../i18n/worksheet";
-import { keepOpenWhileComposing } from "../lib/keys";
-import { IconButton } from "../ui/Button";
-import { Sheet } from "./Sheet";
+import { Citable } from "../sources/citations";
+import { buttonClass } from "../ui/Button";
+import { Provenance } from "./Provenance";
+import { SheetPanel } from "./SheetPanel";
+import { TakeBack } from "./TakeBack";
+import type { Calculator } from "./useTrial";
 
-const WIDE = matchMedia("(width >= 64rem)");
-
-function onResize(listener: () => void) {
-  WIDE.addEventListener("change", listener);
-  return () => WIDE.removeEventListener("change", listener);
+/** A draft's worksheet, as its owner has it. */
+export default function WorksheetPanel({ draft, stored }: { draft: Draft; stored: Worksheet }) {
+  const words = useWorksheetWords();
+  const bubbles = useBubbles(draft, Math.max(...(stored.lines ?? []).map(({ turn }) => turn)));
+  // A basis may cite a source that its speaker's text did not.
+  const sources = bubbles.flatMap((bubble) => bubble.sources ?? []).map((source) => ({ ...source, cited: true }));
+  const calculator: Calculator = {
+    name: draft.id,
+    analyse: (signal) => worksheetOf(draft.id, true, signal),
+    recalculate: (body, signal) =>
+      ok(api.POST("/api/roundtable-drafts/{draft_id}/worksheet/recalculate", { ...ofDraft(draft.id), body, signal })),
+  };
+  return (
+    <Citable value={sources}>
+      <SheetPanel
+        calculator={calculator}
+        stored={stored}
+        provenance={(line) => <Provenance line={line} bubbles={bubbles} />}
+        footer={(changed) => <TakeBack draft={draft} {...changed} />}
+        actions={
+          <a
+            href={`/api/roundtable-drafts/${encodeURIComponent(draft.id)}/worksheet?format=xlsx`}
+            download
+            aria-label={words.download}
+            title={words.downloadHint}
+            className={clsx(buttonClass("quiet"), "px-2.5!")}
+          >
+            <Download size={16} />
+            {words.excel}
+          </a>
+        }
+      />
+    </Citable>
+  );
 }
 
-/** Beside the talk or the report on a wide screen. On a narrow one, a bar above them that opens it. */
-export default function WorksheetPanel(props: { draft: Draft; stored: Worksheet }) {
-  const words = useWorksheetWords();
-  const { common } = useWords();
-  const isWide = useSyncExternalStore(onResize, () => WIDE.matches);
-  const title = (
-    <span className="flex items-center gap-2 font-semibold text-sm">
-      <SlidersHorizontal size={15} className="text-accent" />
-      {words.title}
-    </span>
-  );
-  if (isWide) {
-    return (
-      <aside
-        aria-label={words.title}
-        className="card sticky top-18 mb-4 flex max-h-[calc(100dvh-var(--above,5.5rem))] flex-col self-start overflow-clip"
-      >
-        <Sheet {...props} heading={<h2>{title}</h2>} />
-      </aside>
-    );
-  }
-  return (
-    <Radix.Root>
-      <Radix.Trigger className="sticky top-14 z-20 order-first -mx-4 mb-2 flex h-11 flex-none items-center gap-1 bg-accent-soft px-4 -outline-offset-2 sm:-mx-6 sm:px-6">
-        {title}
-        <span className="ml-auto text-accent text-sm">{words.open}</span>
-        <ChevronRight size={15} className="text-accent" />
-      </Radix.Trigger>
-      <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-40 bg-[rgb(0_0_0/0.4)]">
-          <Radix.Content
-            aria-describedby={undefined}
-            onEscapeKeyDown={keepOpenWhileComposing}
-            className="ml-auto flex h-full max-w-lg animate-rise flex-col bg-card shadow-float outline-none"
-          >
-            <Sheet
-              {...props}
-              heading={<Radix.Title>{title}</Radix.Title>}
-              closer={
-                <Radix.Close asChild>
-                  <IconButton icon={X} label={common.close} />
-                </Radix.Close>
-              }
-            />
-          </Radix.Content>
-        </Radix.Overlay>
-      </Radix.Portal>
-    </Radix.Root>
-  );
+/** The turns up to the last that set a line, for their speakers' names and their sources. */
+function useBubbles(draft: Draft, lastTurn: number) {
+  const { jobId } = draft;
+  const spoken = useQuery({
+    queryKey: ["dialogues", jobId, lastTurn],
+    queryFn: () => (jobId ? ok(api.GET("/api/roundtable-jobs/{job_id}/dialogues", ofJob(jobId))) : null),
+    staleTime: Number.POSITIVE_INFINITY,
+    placeholderData: keepPreviousData,
+  });
+  return spoken.data ?? [];
 }

@@ -1,7 +1,7 @@
 /** A line's values as text, by the rules of `roundtable/worksheet/words.py`, and back. */
 import type { WorksheetLine } from "../api/types";
 
-type Measured = Pick<WorksheetLine, "unit" | "percent">;
+export type Measured = Pick<WorksheetLine, "unit" | "percent">;
 
 const SYMBOLS: Record<string, string> = { GBP: "£", USD: "$", EUR: "€" };
 const CURRENCY = /^([A-Z]{0,2}[$£€¥￥]|GBP|USD|EUR)(.*)$/;

@@ -1,6 +1,5 @@
 /** The text of an input's field. */
-import type { WorksheetLine } from "../api/types";
-import { digitsOf } from "./amounts";
+import { digitsOf, type Measured } from "./amounts";
 
 const SCALES: Record<string, number> = { 十: 10, 百: 100, 千: 1e3, 万: 1e4, 亿: 1e8, k: 1e3, m: 1e6, bn: 1e9 };
 const SCALE = "[十百千]?[万亿]|千|k|m|bn";
@@ -15,10 +14,10 @@ const plain = (text: string) => text.normalize("NFKC").toLowerCase().replace(/\s
 /** Without the dust of binary fractions. */
 export const tidy = (value: number) => Number(value.toPrecision(14));
 
-export const written = ({ percent }: WorksheetLine, value: number) => digitsOf(percent ? value * 100 : value, 10);
+export const written = ({ percent }: Measured, value: number) => digitsOf(percent ? value * 100 : value, 10);
 
 /** A bare number is in the unit that stands beside the field. Undefined if it is no number. */
-export function read(line: WorksheetLine, text: string): number | undefined {
+export function read(line: Measured, text: string): number | undefined {
   const unit = plain(line.unit ?? "");
   const typed = plain(text).replace(/[−–]/g, "-").replaceAll("。", ".");
   const bare = unit && typed.endsWith(unit) ? typed.slice(0, -unit.length) : typed;

@@ -9,8 +9,8 @@ type Kept = [name: string, value: number, since: number];
 const parse = (text: string): Kept[] => JSON.parse(text || "[]");
 
 /** The inputs that the user has changed, until the table takes them up. They outlast a reload of the tab. */
-export function useChanges(draftId: string, { lines = [] }: Worksheet) {
-  const kept = keptInTab(`worksheet.${draftId}`);
+export function useChanges(sheetName: string, { lines = [] }: Worksheet) {
+  const kept = keptInTab(`worksheet.${sheetName}`);
   function stands([name, value, since]: Kept) {
     const line = lines.find((each) => each.name === name && !each.formula);
     return line && ![...(line.history ?? []), line].some((each) => each.turn >= since && each.value === value);

@@ -1,30 +1,29 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { api, ofDraft, ok } from "../api/client";
-import { worksheetOf } from "../api/queries";
 import type { Worksheet } from "../api/types";
 import type { Values } from "./useChanges";
 
 const REST_MS = 300;
 
+/** Who computes a worksheet. `name` is what its results and the changed values are kept under. */
+export interface Calculator {
+  name: string;
+  analyse: (signal: AbortSignal) => Promise<Worksheet>;
+  recalculate: (body: { values: Values; analyse: boolean }, signal?: AbortSignal) => Promise<Worksheet>;
+}
+
 /** The worksheet with the user's values: its results at once, and its analysis when the values have come to rest. */
-export function useTrial(draftId: string, stored: Worksheet, values: Values) {
+export function useTrial(calculator: Calculator, stored: Worksheet, values: Values) {
   const version = JSON.stringify([stored.decides, stored.lines?.map(({ name, turn, value }) => [name, turn, value])]);
   const wanted = JSON.stringify(values);
   const recalculate = (given: string, analyse: boolean, signal?: AbortSignal) =>
-    ok(
-      api.POST("/api/roundtable-drafts/{draft_id}/worksheet/recalculate", {
-        ...ofDraft(draftId),
-        body: { values: JSON.parse(given), analyse },
-        signal,
-      }),
-    );
+    calculator.recalculate({ values: JSON.parse(given), analyse }, signal);
   const isChanged = wanted !== "{}";
 
   // One request at a time. As it ends, the next takes the newest values and skips those between.
   const [asked, setAsked] = useState(wanted);
   const quick = useQuery({
-    queryKey: ["trial", draftId, version, asked],
+    queryKey: ["trial", calculator.name, version, asked],
     queryFn: () => recalculate(asked, false),
     enabled: asked !== "{}",
     staleTime: Number.POSITIVE_INFINITY,
@@ -39,8 +38,8 @@ export function useTrial(draftId: string, stored: Worksheet, values: Values) {
     return () => clearTimeout(timer);
   }, [wanted]);
   const slow = useQuery({
-    queryKey: ["analysis", draftId, version, wanted],
-    queryFn: ({ signal }) => (isChanged ? recalculate(wanted, true, signal) : worksheetOf(draftId, true, signal)),
+    queryKey: ["analysis", calculator.name, version, wanted],
+    queryFn: ({ signal }) => (isChanged ? recalculate(wanted, true, signal) : calculator.analyse(signal)),
     enabled: rested === wanted,
     staleTime: Number.POSITIVE_INFINITY,
   });
