@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from cli.commands import cleanup, jobs, kb, run, service, users
+from cli.commands import cleanup, jobs, kb, reports, run, service, users
 from roundtable.errors import RoundtableError
 from roundtable.process.collector import collect_less_often
 from roundtable.process.telemetry import switch_telemetry_off
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 app.add_typer(run.app)
 app.add_typer(jobs.app, name="jobs")
+app.add_typer(reports.app, name="reports")
 app.add_typer(kb.app, name="kb")
 app.add_typer(cleanup.app)
 app.add_typer(service.app)

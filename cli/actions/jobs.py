@@ -90,14 +90,18 @@ class JobActions:
         job = self._jobs.find(job_id)
         self._started(self._jobs.fork(job, what_if | {"documentIds": upload_all(self._connection.client, files)}))
 
+    def revise(self, job_id: str, revision: dict[str, Any], files: Sequence[Path]) -> None:
+        job = self._jobs.find(job_id)
+        self._started(self._jobs.revise(job, revision | {"documentIds": upload_all(self._connection.client, files)}))
+
     def _started(self, job: Job) -> None:
         self._finish(job, job.id)
         if self._connection.temporary:
             note("This service stops when its `run` ends. Unless you watch the job, it then waits for the next start.")
 
-    def save_report(self, job_id: str, out: Path | None, suffix: str | None) -> None:
+    def save_report(self, job_id: str, out: Path | None, suffix: str | None, view: str) -> None:
         job = self._jobs.find(job_id)
-        path = ReportFile(out, suffix).save(self._jobs, job)
+        path = ReportFile(out, suffix, view).save(self._jobs, job)
         if self._as_json:
             print_json({**job.model_dump(mode="json"), "reportPath": str(path)})
         else:

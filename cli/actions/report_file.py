@@ -11,6 +11,8 @@ from pathlib import Path
 from cli.client.job_api import JobApi
 from cli.display.terminal import note
 from roundtable.errors import InvalidInput
+from roundtable.language import language_of
+from roundtable.report.words import words_in
 from roundtable.views import Job
 
 _FOLDER = Path("outputs")
@@ -22,7 +24,8 @@ _FORMATS = {".md": "md", ".markdown": "md", ".docx": "docx", ".json": "json"}
 class ReportFile:
     """Made before the talk, so that a place that cannot be written to costs no tokens."""
 
-    def __init__(self, out: Path | None, suffix: str | None = None) -> None:
+    def __init__(self, out: Path | None, suffix: str | None = None, view: str = "full") -> None:
+        self._view = view
         self._out = out and out.expanduser()
         self._suffix = suffix or _FORMATS.get(out.suffix.lower() if out else "", "html")
         self._made_at = time.time()
@@ -30,8 +33,9 @@ class ReportFile:
             _try_writing(self._out or _FOLDER / f"{_USUAL_STEM}.{self._suffix}")
 
     def save(self, jobs: JobApi, job: Job) -> Path:
-        content = jobs.report(job, self._suffix)
-        path = self._out or _FOLDER / f"{_stem_of(job)}.{self._suffix}"
+        content = jobs.report(job, self._suffix, self._view)
+        stem = words_in(language_of(job.intent))["file_names"]["brief"] if self._view == "brief" else _stem_of(job)
+        path = self._out or _FOLDER / f"{stem}.{self._suffix}"
         with self._writing():
             path.parent.mkdir(parents=True, exist_ok=True)
             if self._out:

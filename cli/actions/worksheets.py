@@ -19,7 +19,7 @@ def values_of(settings: Sequence[str]) -> dict[str, float]:
 
         name, _, written = setting.partition("=")
         if (value := number_of(written)) is None or not name.strip():
-            raise InvalidInput(f"--set takes NAME=VALUE, as in rent=4,200 or margin=8%, not {setting[:80]!r}.")
+            raise InvalidInput(f"The option takes NAME=VALUE, as in rent=4,200 or margin=8%, not {setting[:80]!r}.")
         values[name.strip()] = value
     return values
 

@@ -30,6 +30,10 @@ def short_id(job: Job) -> str:
     return job.id[:_SHORT_ID_LENGTH]
 
 
+def draft_of(job: Job) -> str:
+    return f"/api/roundtable-drafts/{job.draft_id}"
+
+
 class JobApi:
     def __init__(self, client: Client) -> None:
         self._client = client
@@ -95,9 +99,12 @@ class JobApi:
     def fork(self, job: Job, what_if: dict[str, Any]) -> Job:
         return self._client.fetch(Job, "POST", f"{_JOBS}/{job.id}/fork", json=what_if)
 
-    def report(self, job: Job, suffix: str) -> bytes:
+    def revise(self, job: Job, revision: dict[str, Any]) -> Job:
+        return self._client.fetch(Job, "POST", f"{draft_of(job)}/revisions", json=revision)
+
+    def report(self, job: Job, suffix: str, view: str) -> bytes:
         path = f"{_JOBS}/{job.id}/report"
-        return patiently(lambda: self._client.request("GET", path, params={"format": suffix})).content
+        return patiently(lambda: self._client.request("GET", path, params={"format": suffix, "view": view})).content
 
     def worksheet(self, job: Job, *, analyse: bool = True) -> Worksheet:
         return self._client.fetch(Worksheet, "GET", f"{_JOBS}/{job.id}/worksheet", params={"analyse": analyse})

@@ -5,11 +5,10 @@ from typing import Annotated, Literal
 
 import typer
 
-from cli.commands.options import AsJson, Files, MaxCost, MaxTokens, Token, Url
+from cli.commands.options import AsJson, Files, JobId, MaxCost, MaxTokens, Token, Url
 
 app = typer.Typer(help="List, watch and steer the jobs of a running service.", no_args_is_help=True)
 
-JobId = Annotated[str, typer.Argument(metavar="ID", help="The job's id, or enough of its beginning to be unique.")]
 Status = Literal["all", "queued", "running", "awaiting_input", "done", "error", "cancelled"]
 
 
@@ -158,6 +157,7 @@ def report(
         Literal["html", "md", "docx", "json"] | None,
         typer.Option("--format", help="By default the one that --out ends in, else html."),
     ] = None,
+    view: Annotated[Literal["full", "brief"], typer.Option(help="The brief is one page.")] = "full",
     as_json: AsJson = False,
     url: Url = None,
     token: Token = None,
@@ -166,7 +166,7 @@ def report(
     from cli.actions.jobs import job_actions
 
     with job_actions(url, token, as_json=as_json) as actions:
-        actions.save_report(job_id, out, suffix)
+        actions.save_report(job_id, out, suffix, view)
 
 
 @app.command()

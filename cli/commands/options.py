@@ -23,3 +23,4 @@ MaxTokens = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Close the talk in time to stay within this many tokens.")
 ]
 MaxCost = Annotated[float | None, typer.Option(metavar="USD", help="The same, in US dollars.")]
+JobId = Annotated[str, typer.Argument(metavar="ID", help="The job's id, or enough of its beginning to be unique.")]

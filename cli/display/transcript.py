@@ -33,6 +33,11 @@ def print_turn(console: Console, job: Job, bubble: Bubble) -> None:
     if bubble.task:
         say(console, f"{words['task']}{words['colon']}{one_line(bubble.task)}", "dim")
     _print_prose(console, bubble.content)
+    if comment := bubble.comment:
+        say(
+            console,
+            f"{words['guest_comment'].format(one_line(comment.name))}{words['colon']}{one_line(comment.content)}",
+        )
     for correction in bubble.corrections or ():
         say(console, one_line(correction.in_words(language_of(job.intent))), "yellow")
     for source in bubble.sources or ():

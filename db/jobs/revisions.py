@@ -39,7 +39,7 @@ def start(session: Session, viewer: Viewer, draft_id: str, asked: Request) -> Jo
         return _same_revision(session, repeated, draft_id, asked)
     newest = versions.row_of(session, draft)
     if newest.job_id != asked.job_id:
-        raise Conflict("A newer version of the report has just been drawn. Read that first.", code="not_newest")
+        raise Conflict("A newer version of the report has just been drawn. Read that first.", code="newer_report")
     report, spoken = Report.model_validate(newest.body), turns.after(session, asked.job_id)
     if asked.talk:
         brought = documents.attachments(session, draft.user_id, asked.document_ids)

@@ -4,7 +4,7 @@ from db.core.database import Session
 from db.jobs import drafts, turns
 from db.notices import notices, watchers
 from db.runs import events
-from db.tables import DraftRow, JobRow, QuestionRow, RunRow
+from db.tables import JobRow, QuestionRow, RunRow
 from roundtable.events import ActiveEvent, ChainEvent, ConsensusEvent, PhaseEvent, VoteEvent
 from roundtable.notices.notice import Kind
 from roundtable.talk.progress import Progress
@@ -50,7 +50,7 @@ def follow_status(session: Session, run: RunRow) -> None:
         show(session, run, job, shown(job).at_rest())
         drafts.write_back(session, job, turns.bubbles(session, job.id))
     kind = "question" if job.pending_clarification else _TOLD.get(run.status)
-    if kind and not watchers.is_watched(session, run.id) and session.get(DraftRow, job.draft_id) is not None:
+    if kind and not watchers.is_watched(session, run.id):
         notices.add(session, job.draft_id, kind)
 
 

@@ -10,11 +10,11 @@ from roundtable.report.report import View
 
 
 class ReportRow(Row):
-    """One version of a draft's report. With no foreign key: an earlier release kept the jobs of deleted drafts."""
+    """One version of a draft's report. Its body never changes."""
 
     __tablename__ = "roundtable_reports"
 
-    draft_id: Mapped[Id] = mapped_column(primary_key=True)
+    draft_id: Mapped[DraftKey]
     revision: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     job_id: Mapped[Id | None] = mapped_column(index=True)  # None where an earlier release cleaned it up.
     title: Mapped[str] = mapped_column(ShortText(TITLE_CHARS))

@@ -8,9 +8,9 @@ from sqlalchemy import delete, or_, select
 
 from db.core.columns import now
 from db.core.database import Session
-from db.jobs import job_files, jobs
+from db.jobs import jobs
 from db.runs import events, results, runs, workspaces
-from db.tables import DraftRow, InboxRow, JobRow, ReportRow, RunRow
+from db.tables import InboxRow, JobRow, RunRow
 from db.upkeep import deletion
 
 _WINDING_UP = timedelta(minutes=10)
@@ -49,16 +49,12 @@ def look_again_later(session: Session, batch: Batch) -> None:
 
 
 def remove_runs(session: Session, run_ids: Collection[str]) -> None:
-    """A question's thread has all that is left of it. A job with no draft is one that an earlier release deleted."""
+    """A job is stripped and kept. A question's thread has all that is left of it."""
     runs.lock_all(session, run_ids)
-    on_drafts = select(JobRow.id).join(DraftRow, DraftRow.id == JobRow.draft_id).where(JobRow.id.in_(run_ids))
-    kept = set(session.scalars(on_drafts))
-    for job_id in kept:
+    job_ids = session.scalars(select(JobRow.id).where(JobRow.id.in_(run_ids))).all()
+    for job_id in job_ids:
         _strip(session, session.get_one(RunRow, job_id))
-    gone = set(run_ids) - kept
-    job_files.delete_all(session, gone)
-    session.execute(delete(ReportRow).where(ReportRow.job_id.in_(gone)))
-    session.execute(delete(RunRow).where(RunRow.id.in_(gone)))
+    session.execute(delete(RunRow).where(RunRow.id.in_(set(run_ids) - set(job_ids))))
 
 
 def _strip(session: Session, run: RunRow) -> None:

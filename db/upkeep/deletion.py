@@ -10,7 +10,7 @@ from db.core.database import Session
 from db.jobs import drafts, job_files
 from db.questions import threads
 from db.runs import leases, runs, workspaces
-from db.tables import ErasureRow, JobRow, JobThreadRow, QuestionRow, QuickCallRow, ReportRow, RunRow, ThreadRow
+from db.tables import ErasureRow, JobRow, JobThreadRow, QuestionRow, QuickCallRow, RunRow, ThreadRow
 from roundtable.errors import Conflict
 from roundtable.viewer import Viewer
 
@@ -37,7 +37,6 @@ def delete_draft(session: Session, viewer: Viewer, draft_id: str) -> list[str]:
     asked = [each for row in _threads_of(session, draft.user_id, run_ids) for each in _remove_thread(session, row)]
     _remove_runs(session, run_ids)
     job_files.delete_all(session, run_ids)
-    session.execute(delete(ReportRow).filter_by(draft_id=draft_id))
     session.delete(draft)
     return run_ids + asked
 

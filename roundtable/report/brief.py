@@ -3,6 +3,7 @@
 It holds only what it shows, as plain text, so no format of it can give away a turn, a passage or the user's asides.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from datetime import date
@@ -23,8 +24,11 @@ from roundtable.talk.turns import StopReason
 from roundtable.worksheet.lines import Worksheet
 
 # In Latin letters, of which a Chinese character takes the room of two. With all at their longest, it is two pages.
-_QUESTION, _RECOMMENDATION, _SENTENCE, _PHRASE, _ALL_OBJECTIONS = 360, 900, 220, 60, 1200
+_TITLE, _QUESTION, _RECOMMENDATION, _SENTENCE, _CLAUSE, _PHRASE = 120, 360, 800, 220, 160, 44
+_NAME, _ALL_OBJECTIONS = 24, 900
 _REASONS, _RISKS, _STEPS, _POINTS = 3, 3, 4, 6
+
+_LAST_FIGURE = re.compile(r" ?[-$£€¥￥]*\d[\d.,]*[^\d\]］，。；;]{0,14}…$")
 
 _Shorten = Callable[[str, int], str]
 
@@ -77,10 +81,10 @@ def brief_of(report: Report) -> Brief:
     in_a_line = report.record[-1].ledger.proposal if vote and report.record[-1].ledger else None
     recommendation, proposal = short(content.recommendation, _RECOMMENDATION), short(in_a_line or "", _QUESTION)
     stands, objections = report.last_stands, report.objections
-    room = min(_SENTENCE, _ALL_OBJECTIONS // max(1, len(objections)))
+    room = min(_QUESTION, _ALL_OBJECTIONS // max(1, len(objections)))
     has_swings = report.worksheet and report.worksheet.analysis and report.worksheet.analysis.swings
     return Brief(
-        title=report.title,
+        title=_fitted(report.title, _TITLE),
         language=report.language,
         written_on=report.written_on,
         question=_fitted(report.intent, _QUESTION),
@@ -93,7 +97,7 @@ def brief_of(report: Report) -> Brief:
         tally=tally(vote, report.language),
         objections=[
             StandingObjection(
-                name=_fitted(each.name, _PHRASE),
+                name=_fitted(each.name, max(_NAME, room // 4)),
                 reason=short(stands[each.agent_id].position.reason, room) or words["no_reason"],
             )
             for each in objections
@@ -102,12 +106,12 @@ def brief_of(report: Report) -> Brief:
         against_worksheet=report.against_worksheet,
         chart=None if has_swings else _chart(content, short),
         risks=[
-            MainRisk(risk=short(each.risk, _SENTENCE), mitigation=short(each.mitigation, _SENTENCE))
+            MainRisk(risk=short(each.risk, _SENTENCE), mitigation=short(each.mitigation, _CLAUSE))
             for each in content.risks[:_RISKS]
         ],
         steps=[
             NextStep(
-                action=short(each.action, _SENTENCE),
+                action=short(each.action, _CLAUSE),
                 owner=short(each.owner, _PHRASE),
                 timing=short(each.timing, _PHRASE),
             )
@@ -145,8 +149,10 @@ def _shortener(report: Report) -> _Shorten:
 
 
 def _fitted(text: str, room: int) -> str:
-    start = text[:room]
-    return clip(text, room * len(start) // (len(start) + sum(char >= "\u2e80" for char in start))) if start else ""
+    """A figure near the cut goes too, since it may have lost digits, its unit or its mark."""
+    line, start = " ".join(text.split()), text[:room]
+    fitted = clip(line, room * len(start) // (len(start) + sum(char >= "\u2e80" for char in start) or 1))
+    return fitted if fitted == line else _LAST_FIGURE.sub("…", fitted)
 
 
 def _chart(content: Content, short: _Shorten) -> Chart | None:

@@ -1,11 +1,13 @@
 """Puts jobs into a database, in the states that the tests begin from."""
 
 import json
+import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
 from itertools import cycle
+from pathlib import Path
 
 from sqlalchemy import select, update
 
@@ -38,6 +40,13 @@ TABLE = Table(
 
 def opened(url):
     return closing(Database(Settings(database_url=url)))
+
+
+def load_release(schema, folder):
+    """The URL of a new database that holds what `released/` has for that schema."""
+    with closing(sqlite3.connect(folder / "old.db")) as connection:
+        connection.executescript((Path(__file__).with_name("released") / f"{schema}.sql").read_text(encoding="utf-8"))
+    return f"sqlite:///{folder / 'old.db'}"
 
 
 def order(intent=TABLE.intent, **fields):

@@ -1,9 +1,5 @@
 """`released/` holds dumps of what earlier releases stored, named by their schema."""
 
-import sqlite3
-from contextlib import closing
-from pathlib import Path
-
 import pytest
 
 from db.core import schema
@@ -13,14 +9,12 @@ from roundtable.report.render.html import render_html
 from roundtable.talk.rules import next_step
 from roundtable.viewer import LOCAL_USER
 from roundtable.views import Bubble
-from tests.db.stage import opened
+from tests.db.stage import load_release, opened
 
 
-@pytest.fixture(params=sorted(Path(__file__).with_name("released").glob("*.sql")), ids=lambda path: path.stem)
-def upgraded(request, tmp_path):
-    with closing(sqlite3.connect(tmp_path / "old.db")) as connection:
-        connection.executescript(request.param.read_text(encoding="utf-8"))
-    with opened(f"sqlite:///{tmp_path / 'old.db'}") as database:
+@pytest.fixture
+def upgraded(tmp_path):
+    with opened(load_release("0003", tmp_path)) as database:
         schema.upgrade(database)
         yield database
 

@@ -79,3 +79,18 @@ class Meeting:
         if cycle <= self.cycles and "agent_orchestration" in call.tool_names:
             return dispatch(self.seats, f"Give your view, round {cycle}.", f"Round {cycle} begins.")
         return Say("We agree: go ahead.")
+
+
+def second_thoughts(call: Call) -> Response:
+    """A revision in which the leader hears finance again, who now objects, and the advice turns."""
+    since = call.text.rpartition('role="user"')[2]
+    match call.role:
+        case "leader" if 'role="seat"' not in since:
+            return dispatch(["finance"], "Weigh what is new.")
+        case "leader":
+            return Say("We wait.\nPROPOSAL: Wait a year.")
+        case "seat":
+            return Say("That changes it.\nPOSITION: object - it costs too much now")
+        case "report":
+            return Say(json.dumps({"title": "The new plan", "recommendation": "Go slowly, and wait a year."}))
+    return Meeting()(call)

@@ -101,7 +101,12 @@ def test_no_screen_has_a_serious_accessibility_fault_scrolls_sideways_or_is_too_
     pace.let_go()
     check("待确认")
     app.button("进入第三步").click()
-    check("打印")
+    expect(app.box("追问或修订")).to_be_visible()
+    check("分享")
+    for opener, words in (("导出", "打印"), ("记录决定", "你的选择"), ("分享", "链接打开后看到的内容")):
+        app.button(opener).click()
+        check(words)
+        app.page.keyboard.press("Escape")
     for tab, opener in (("seats", "新建席位"), ("chains", "新建链路"), ("models", "添加模型")):
         app.go(f"/settings/{tab}")
         expect(app.page.locator("main li").first).to_be_visible()
@@ -110,6 +115,13 @@ def test_no_screen_has_a_serious_accessibility_fault_scrolls_sideways_or_is_too_
         check("取消")
     app.go("/settings/account")
     check("未开启登录")
+    for path, words in (
+        ("/settings/people", "此后必须登录"),
+        ("/settings/notices", "还没有地址"),
+        ("/decisions", "决定"),
+    ):
+        expect(app.go(path).page.locator("main h1")).to_be_visible()
+        check(words)
 
 
 def test_the_history_and_the_dialog_are_worked_by_keyboard(visit, api, provider):

@@ -100,7 +100,8 @@ def test_a_first_visit_leads_to_the_models_then_to_samples_then_to_signing_in(vi
     expect(app.page.get_by_role("alert")).to_contain_text("No worker is running")
 
     token = run(fresh_install.environment, "roundtable", "users", "add", "bob").stdout.split()[-1]
-    app.go("/settings/models").type_and_send("Access token", "rt_wrong")
+    app.go("/settings/models").button("Use a token").click()
+    app.type_and_send("Access token", "rt_wrong")
     expect(app.page.get_by_role("alert")).to_contain_text("not valid")
     assert app.accessibility_faults() == []
     app.type_and_send("Access token", token)
@@ -108,4 +109,4 @@ def test_a_first_visit_leads_to_the_models_then_to_samples_then_to_signing_in(vi
     expect(app.button("Add a model")).to_have_count(0)
     app.link("Account").click()
     app.button("Sign out").click()
-    expect(app.box("Access token")).to_be_visible()
+    expect(app.box("Password")).to_be_visible()

@@ -41,9 +41,10 @@ def test_an_attended_talk_waits_for_the_user_and_goes_on_to_the_report(visit, se
     expect(app.report()).to_contain_text("Go ahead.")
     assert "allow-scripts" not in app.page.locator("iframe").get_attribute("sandbox")
     flow_run = f"{service.prefect_url.removesuffix('/api')}/runs/flow-run/{api.job(job)['flowRunId']}"
+    app.button("导出").click()
     expect(app.link("在 Prefect 中查看")).to_have_attribute("href", flow_run)
     with app.page.expect_download() as download:
-        app.link("下载").click()
+        app.link("网页").click()
     assert "Go ahead." in Path(download.value.path()).read_text(encoding="utf-8")
     app.page.evaluate("frames[0].print = () => { window.printed = true }")
     app.button("打印").click()

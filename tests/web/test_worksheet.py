@@ -87,7 +87,7 @@ def test_values_are_typed_kept_reset_and_forked(visit, finished, provider):
     app.type_and_send("月销售额", "0")
     expect(panel_of(app).get_by_role("alert")).to_contain_text("payback 的除数为零")
     expect(figure(app)).to_have_text("¥591,000")
-    expect(app.button("按这些数字再议")).to_be_disabled()
+    expect(app.button("另开假设")).to_be_disabled()
     app.button("还原月销售额").click()
     expect(panel_of(app).get_by_role("alert")).to_have_count(0)
 
@@ -99,7 +99,7 @@ def test_values_are_typed_kept_reset_and_forked(visit, finished, provider):
     assert zipfile.is_zipfile(download.value.path())
     assert len(provider.calls) == calls
 
-    app.button("按这些数字再议").click()
+    app.button("另开假设").click()
     app.page.wait_for_url(re.compile("/2$"))
     expect(panel_of(app).get_by_title("装修的修改记录")).to_contain_text("你")
     expect(figure(app)).to_have_text("¥591,000")

@@ -12,6 +12,7 @@ from db.migrations.parts import (
     add_column,
     create_index,
     create_table,
+    draft_key,
     drop_column,
     has_column,
     has_table,
@@ -35,7 +36,7 @@ def upgrade() -> None:
     add_column("roundtable_runs", optional("cleaned_up", sa.Boolean))
     create_table(
         "roundtable_reports",
-        key("draft_id"),
+        draft_key(primary=True),
         key("revision", sa.Integer),
         optional("job_id", ID),
         required("title", sa.String(200)),
@@ -57,15 +58,11 @@ def _move_reports() -> None:
     connection.execute(_REPORTS.delete())  # What a migration that was cut off has left.
     of_jobs = sa.select(_JOBS.c.id, _RUNS.c.finished_at, _JOBS.c.report).where(_JOBS.c.report.is_not(None))
     of_jobs = of_jobs.join_from(_JOBS, _RUNS, _RUNS.c.id == _JOBS.c.id)
-    of_drafts = sa.select(sa.null(), _DRAFTS.c.updated_at, _DRAFTS.c.report).where(_DRAFTS.c.report.is_not(None))
-    with_reports = sa.union(
-        sa.select(_DRAFTS.c.id).where(_DRAFTS.c.report.is_not(None)),
-        sa.select(_JOBS.c.draft_id).where(_JOBS.c.report.is_not(None)),
-    )
-    for draft_id in connection.scalars(with_reports).all():
+    of_drafts = sa.select(sa.null(), _DRAFTS.c.updated_at, _DRAFTS.c.report)
+    for draft_id in connection.scalars(sa.select(_DRAFTS.c.id).where(_DRAFTS.c.report.is_not(None))).all():
         versions = sorted(connection.execute(of_jobs.where(_JOBS.c.draft_id == draft_id)), key=lambda row: row[1])
-        newest = connection.execute(of_drafts.where(_DRAFTS.c.id == draft_id)).first()
-        if newest and not (versions and json.loads(versions[-1].report) == json.loads(newest.report)):
+        newest = connection.execute(of_drafts.where(_DRAFTS.c.id == draft_id)).one()
+        if not (versions and json.loads(versions[-1].report) == json.loads(newest.report)):
             versions.append(newest)  # Its job was cleaned up.
         for number, (job_id, drawn_at, body) in enumerate(versions, start=1):
             title = json.loads(body)["title"][:200].replace("\x00", "\ufffd")

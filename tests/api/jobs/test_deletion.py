@@ -136,4 +136,4 @@ def test_cleanup_leaves_nothing_in_prefect(service, api, prefect, provider, mark
     api.ok("POST", f"{JOBS}/admin/cleanup", json={"olderThanDays": 0})
     until(lambda: not in_prefects_api(prefect, marker), "Prefect to forget it")
     tables = {name for name in traces(service, marker) if "." not in name}
-    assert tables == {"roundtable_drafts"}
+    assert tables == {"roundtable_drafts", "roundtable_runs", "roundtable_jobs", "roundtable_reports"}

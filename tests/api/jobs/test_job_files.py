@@ -54,8 +54,10 @@ def test_the_files_stay_as_long_as_the_draft_does(api, provider):
     job = api.wait(api.start(orchestrationMode="chain", selectedAgents=["finance"]))
 
     api.ok("POST", f"{JOBS}/admin/cleanup", json={"olderThanDays": 0})
-    assert api.get(f"{JOBS}/{job['id']}").status_code == 404
     assert files_of(api, job) == {"plan.md": "By finance", "finance.md": "By finance"}
+    report = api.ok("GET", f"{JOBS}/{job['id']}/report?format=json")
+    assert report["files"] == [{"path": "finance.md", "turn": 1}, {"path": "plan.md", "turn": 1}]
+    assert "<code>plan.md</code>" in api.get(f"{JOBS}/{job['id']}/report").text
 
     api.ok("DELETE", f"{DRAFTS}/{job['draftId']}")
     assert api.get(f"{JOBS}/{job['id']}/files/plan.md").status_code == 404

@@ -14,10 +14,13 @@ from tests.support.documents import pdf
 from tests.support.meetings import Meeting
 from tests.support.processes import run
 from tests.support.provider import Fail
+from tests.support.worksheets import LEASE, building
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 # Models are changed in a run of their own, so that no call can go to a made-up address.
 MODELS = "^/api/models"
+# These would switch sign-in on for the tests that follow, or send to a made-up address.
+LEFT_OUT = "^(add_first_admin|create_channel)$"
 
 
 @pytest.fixture
@@ -72,12 +75,41 @@ def test_a_document_and_its_hits_fit_their_schemas(api, document):
 
 
 @pytest.mark.slow
+def test_generated_requests_on_a_report_and_its_link_get_only_documented_answers(service, api, provider, tmp_path):
+    provider.script = building(LEASE)
+    draft_id = api.wait(api.start())["draftId"]
+    token = api.ok("POST", f"{DRAFTS}/{draft_id}/shares", json={"comments": True})["token"]
+    api.ok("PUT", f"{DRAFTS}/{draft_id}/decision", json={"choice": "Sign"})
+    provider.script = lambda call: Fail(402)
+    (tmp_path / "schemathesis.toml").write_text(f'[parameters]\ndraft_id = "{draft_id}"\ntoken = "{token}"')
+    paths = r"^/api/(shared/|roundtable-drafts/\{draft_id\}/(report|revisions|shares|comments|decision|job))"
+    options = [
+        "--checks",
+        CHECKS,
+        "--include-path-regex",
+        paths,
+        "--phases",
+        "coverage,fuzzing",
+        "--max-examples",
+        "30",
+    ]
+    options += ["--seed", "1", "--generation-database", "none", "--suppress-health-check", "all", "--no-shrink"]
+
+    result = run(service.environment, "schemathesis", "run", f"{service.url}/openapi.json", *options, cwd=tmp_path)
+
+    for document_id in ids_in(api, DOCUMENTS, limit=1000):
+        api.ok("DELETE", f"{DOCUMENTS}/{document_id}")
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("side", ["exclude", "include"], ids=["all but models", "models"])
 def test_generated_requests_get_only_documented_answers(service, api, provider, tmp_path, side):
     provider.script = lambda call: Fail(402)  # So that each job, and its stream, ends at once.
     agents, chains = api.ok("GET", AGENTS), ids_in(api, CHAINS)
     options = ["--checks", CHECKS, f"--{side}-path-regex", MODELS, "--phases", "fuzzing", "--max-examples", "10"]
     options += ["--seed", "1", "--generation-database", "none", "--suppress-health-check", "all", "--no-shrink"]
+    options += ["--exclude-operation-id-regex", LEFT_OUT]
     options += ["--request-timeout", "180"]  # Cleanup takes every job that the tests before this have left.
 
     # A 502 is the documented answer of the intake when its model fails.

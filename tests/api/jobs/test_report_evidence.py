@@ -42,7 +42,7 @@ def test_the_report_cites_the_page_catches_inventions_and_keeps_the_objection(ap
 
     assert job["stopReason"] == "dissent"
     assert [RENT in call.text for call in provider.calls if call.role == "report"] == [True]
-    for suffix, (media_type, _) in FORMATS.items():
+    for suffix, (media_type, *_) in FORMATS.items():
         answer = api.get(f"{JOBS}/{job['id']}/report?format={suffix}")
         text = text_of(answer.content, suffix)
         assert answer.content == api.get(f"{DRAFTS}/{job['draftId']}/report?format={suffix}").content

@@ -108,7 +108,7 @@ def test_a_turn_that_begins_again_keeps_its_changes_once(api, provider):
 
     provider.script = script
     worksheet = worksheet_of(api, api.wait(api.start(INTENT)))
-    assert (len(failed), len(worksheet["lines"]), worksheet["lines"][0]["history"]) == (1, 7, [])
+    assert (len(failed), len(worksheet["lines"]), worksheet["lines"][0].get("history")) == (1, 7, None)
 
 
 def test_blind_seats_see_no_lines_of_each_other_and_the_leader_is_shown_the_clash(api, provider):

@@ -99,14 +99,14 @@ def test_reading_asking_revising_and_forking_outlive_it(team):
 
     assert (api.ok("GET", draft), api.dialogues(job), api.get(report).text) == (before, dialogues, page)
     assert api.job(job) == job | {"flowRunId": None}
-    with api.events(job, transcript=True) as events:
+    with api.events(job, params={"transcript": True}) as events:
         opening = list(events)
     assert [each["bubble"] for each in opening if each["type"] == "dialogue"] == dialogues
     assert opening[-1]["type"] == "done"
     asked = {"input": {"messages": ["Why?"]}}
     answered = api.ok("POST", f"/api/threads/{job['threadIds']['finance']}/runs/wait", json=asked)
     assert answered["messages"][-1]["response_metadata"]["mode"] == "finance"
-    assert api.wait(api.act(job, "fork", afterTurn=2))["status"] == "done"
+    assert api.wait(api.act(job, "fork", afterTurn=2).json())["status"] == "done"
     assert api.wait(api.ok("POST", f"{draft}/revisions", json={"message": "And now?"}))["status"] == "done"
 
     api.ok("DELETE", draft)

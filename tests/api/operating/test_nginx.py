@@ -24,7 +24,7 @@ def write_config(folder, addresses):
         site = site.replace(written, f"{written.split()[0]} 127.0.0.1:{port}")
     paths = "".join(f"{name}_temp_path {name};" for name in TEMPORARY)
     alone = "daemon off; master_process off; pid nginx.pid; events {}"
-    (folder / "nginx.conf").write_text(f"{alone} http {{ access_log off; {paths}\n{site} }}")
+    (folder / "nginx.conf").write_text(f"{alone} http {{ access_log access.log; {paths}\n{site} }}")
 
 
 @pytest.fixture
@@ -60,3 +60,15 @@ def test_live_text_arrives_while_the_model_is_still_writing(team, browser):
 def test_the_api_itself_refuses_a_large_body(browser):
     response = browser.post(DRAFTS, json={"title": "x" * 3_000_000})
     assert (response.status_code, response.json()["code"]) == (413, "too_large")
+
+
+def test_a_links_token_is_in_no_log(team, browser, tmp_path):
+    draft = f"{DRAFTS}/{browser.wait(browser.start())['draftId']}"
+    token = browser.ok("POST", f"{draft}/shares")["token"]
+    assert browser.get(f"/api/shared/{token}/report").status_code == 200
+    assert browser.post(f"/api/shared/{token}/comments", content=b"{").status_code == 422
+    browser.get(f"{draft}/reports")
+
+    until(lambda: f"{draft}/reports" in (tmp_path / "access.log").read_text(), "nginx's log")
+    logs = [(tmp_path / name).read_text() for name in ("access.log", "nginx.log")]
+    assert token not in "".join([*logs, team.service.output])

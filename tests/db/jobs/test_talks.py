@@ -4,9 +4,9 @@ from datetime import date
 
 import pytest
 
-from db.reports import versions
 from db.jobs import drafts, jobs, starts, talks, turns
 from db.jobs.starts import Order
+from db.reports import versions
 from db.runs import results
 from db.runs.leases import LeaseLost
 from roundtable.report.report import compose_report

@@ -17,8 +17,8 @@ def page_of(report):
     return lxml.html.document_fromstring(FORMATS["html"].render(report))
 
 
-def text_in(report, suffix) -> str:
-    content = FORMATS[suffix].render(report)
+def text_in(report, suffix, view="full") -> str:
+    content = FORMATS[suffix].render(report, view)
     return text_of(content if isinstance(content, bytes) else content.encode(), suffix)
 
 

@@ -66,7 +66,7 @@ class Body:
             self._bookmarks.append(bookmark_name(anchor))
         self._opens_item |= node.tag == "li"
         if plot := node.get("data-plot"):
-            self._open(setting).append(self._draw(plot))
+            self._open(replace(setting, style="Chart")).append(self._draw(plot))
         elif node.tag in ("table", "dl"):
             self._table(node, setting)
         elif node.tag == "pre":

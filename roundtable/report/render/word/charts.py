@@ -23,7 +23,7 @@ from roundtable.report.render.word.markup import Element
 from roundtable.report.render.word.plots import Plot
 
 _SHEET = "Data"
-_FONT = {"size": 8.5, "color": "#1D2529"}
+_FONT = {"name": "Calibri", "size": 8.5, "color": "#1D2529"}
 _AXIS = {"color": "#59656B"}
 _LABELS_ON_A_HISTOGRAM = 5
 _TEMPLATES = environment(autoescape=True)
@@ -35,11 +35,13 @@ def chart_run(document: Part, plot: Plot, number: int) -> Element:
     space = etree.fromstring(ZipFile(BytesIO(workbook)).read("xl/charts/chart1.xml"))
     # The schema wants it before the print settings, which come last.
     space.find(qn("c:printSettings")).addprevious(etree.Element(qn("c:externalData"), {qn("r:id"): "rId1"}))
+    for text in space.iterfind(f".//{qn('c:dLbls')}//{qn('a:bodyPr')}"):
+        text.set("wrap", "none")  # Or LibreOffice breaks a figure in the middle.
     xml = etree.tostring(space, xml_declaration=True, encoding="UTF-8", standalone=True)
     chart = Part(PackURI(f"/word/charts/chart{number}.xml"), CONTENT_TYPE.DML_CHART, xml, package)
     data = Part(PackURI(f"/word/embeddings/data{number}.xlsx"), CONTENT_TYPE.SML_SHEET, workbook, package)
     chart.relate_to(data, RELATIONSHIP_TYPE.PACKAGE)
-    bars = len(plot.labels) * (3.5 + 3 * len(plot.series)) + 6 * len(plot.series)
+    bars = len(plot.labels) * (3 + 4 * len(plot.series)) + 6 * len(plot.series)
     run = _TEMPLATES.get_template("word/chart.xml.jinja").render(
         number=number,
         title=printable(plot.title),
@@ -82,7 +84,9 @@ def _chart(book: Any, plot: Plot) -> Any:
                 "name": [_SHEET, 0, column],
                 "categories": [_SHEET, 1, 0, last, 0],
                 "values": [_SHEET, 1, column, last, column],
-                **({"data_labels": {"value": True, "position": place, "custom": texts}} if texts else {}),
+                **(
+                    {"data_labels": {"value": True, "position": place, "font": _FONT, "custom": texts}} if texts else {}
+                ),
                 **look,
             }
         )

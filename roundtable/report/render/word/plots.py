@@ -11,7 +11,7 @@ from roundtable.report.render.worksheet import SheetView
 from roundtable.worksheet.words import amount
 
 _GREEN, _PALE_GREEN, _RED = "#17594F", "#9CC2BA", "#C9736B"
-_LABEL_CHARS = 40
+_LABEL_CHARS = 60
 
 
 class Series(NamedTuple):

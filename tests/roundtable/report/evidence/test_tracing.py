@@ -184,8 +184,8 @@ def test_the_json_keeps_its_public_shape():
 
     assert " ".join(exported) == (
         "version title summary language intent ownWords whatIf "
-        "writtenOn model smallModel content stopReason consensusPercentage "
-        "vote seats answers record worksheet evidence degraded objections changesOfMind ledger"
+        "writtenOn model smallModel content fault stopReason consensusPercentage "
+        "vote seats answers record files worksheet evidence degraded objections changesOfMind ledger"
     )
     assert exported["content"]["reasons"][0].endswith("86.4 万元 [1]。")
     assert exported["seats"][2]["position"] == {"stance": "object", "reason": reason, "proposal": None}
