@@ -62,7 +62,7 @@ def _draw_chain(browser: Browser) -> None:
 
 
 def _draw_worksheets(browser: Browser) -> None:
-    """The panel beside the two turns that made it."""
+    """The panel beside the two turns that made it, and beside the brief."""
     with bench() as setting, Service(setting.environment) as service:
         for language, lease in sample_lease.LEASES.items():
             setting.provider.script = lease.script
@@ -78,6 +78,11 @@ def _draw_worksheets(browser: Browser) -> None:
                 page.locator("[data-turn='2']").evaluate("it => scrollBy(0, it.getBoundingClientRect().top - 186)")
                 suffix = "" if language == "en" else f".{language}"
                 page.screenshot(path=_IMAGES / f"worksheet{suffix}.png", animations="disabled")
+                page.set_viewport_size({"width": 1280, "height": 1000})
+                page.goto(f"{service.url}/drafts/{job['draftId']}/3")
+                expect(page.frame_locator("iframe").locator("h1")).to_be_visible()
+                expect(page.locator("aside [aria-busy=false]")).to_be_visible(timeout=60_000)
+                page.screenshot(path=_IMAGES / f"brief{suffix}.png", animations="disabled")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
-"""An invented talk about a lease, in each language, for the picture of the worksheet."""
+"""An invented talk about a lease, in each language, for the pictures of the worksheet and the brief."""
 
+import json
 from typing import Any, NamedTuple
 
 from tests.support.meetings import Meeting, dispatch, turns_in
@@ -24,10 +25,13 @@ class Lease(NamedTuple):
     finance: str
     sceptic: str
     summing_up: str
+    report: dict[str, Any]
 
     def script(self, call: Call) -> Response:
         if call.role == "leader":
             return Say(self.summing_up) if turns_in(call, "seat") else dispatch(SEATS, self.task)
+        if call.role == "report":
+            return Say(json.dumps(self.report | {"recommendation": self.summing_up}))
         if call.role != "seat":
             return Meeting()(call)
         if call.agent == "sceptic":
@@ -61,6 +65,15 @@ LEASES = {
         "The first café stands by a station, and this one does not. I have lowered the revenue. It still pays, but "
         "**revenue decides this, far more than the rent**.\nPOSITION: reserve - count the passers-by first",
         "Count the passers-by for two weeks, then sign with a break clause.",
+        {
+            "title": "Sign for the second café, once the street is counted",
+            "reasons": [
+                "At a rent of £4,200 it pays back within the lease.",
+                "Revenue decides it, and is only a guess.",
+            ],
+            "risks": [{"risk": "The street is quieter than we think", "mitigation": "A break clause"}],
+            "plan": [{"action": "Count the passers-by"}, {"action": "Ask the landlord for a break clause"}],
+        },
     ),
     "zh": Lease(
         "要不要签三年租约，开第二家咖啡店？",
@@ -80,5 +93,11 @@ LEASES = {
         "一店紧挨地铁口，这家不是，所以我调低了销售额。账仍然算得过来，但**成败主要看销售额，租金倒在其次**。"
         "\n立场：保留 - 先实地数一数客流",
         "先数两周客流，再签约，并争取提前解约条款。",
+        {
+            "title": "先数客流，再签第二家咖啡店",
+            "reasons": ["按月租金 43,700 元算，租期内可以回本。", "成败主要看销售额，而它目前只是估计。"],
+            "risks": [{"risk": "这条街比预想的冷清", "mitigation": "争取提前解约条款"}],
+            "plan": [{"action": "实地数客流"}, {"action": "与房东谈提前解约条款"}],
+        },
     ),
 }
