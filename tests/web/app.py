@@ -58,6 +58,10 @@ class App:
         self.box(name).fill(words)
         self.box(name).press("Enter")
 
+    def sign_in(self, token):
+        self.button("改用令牌登录").click()
+        self.type_and_send("访问令牌", token)
+
     def choose_files(self, files):
         chosen = [{"name": name, "mimeType": "application/pdf", "buffer": content} for name, content in files.items()]
         self.page.locator("input[type=file]").set_input_files(chosen)

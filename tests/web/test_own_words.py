@@ -202,7 +202,7 @@ def test_a_sign_out_leaves_nothing_unsaved_to_be_kept_or_sent(visit, fresh_insta
     with closing(Database(Settings(home=fresh_install.environment["ROUNDTABLE_HOME"]))) as database:
         token = database.write_now(users.add, "alice", admin=False)
     app, sent = visit(url=fresh_install.url), []
-    app.type_and_send("访问令牌", token)
+    app.sign_in(token)
     refuse_saves(app)
     app.box(INTENT).fill("还没保存的话")
     expect(app.text("尚未保存")).to_be_visible()
@@ -212,7 +212,7 @@ def test_a_sign_out_leaves_nothing_unsaved_to_be_kept_or_sent(visit, fresh_insta
 
     assert "还没保存的话" not in app.page.evaluate("JSON.stringify({...sessionStorage})")
     app.page.on("request", lambda request: DRAFTS in request.url and sent.append(request.method))
-    app.type_and_send("访问令牌", token)
+    app.sign_in(token)
     expect(app.box(INTENT)).to_have_value("")
     assert "POST" not in sent
 

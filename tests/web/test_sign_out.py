@@ -12,10 +12,6 @@ from tests.support.clients import DRAFTS
 INTENT, UNSENT = "收购夜莺公司", "还没发出去的问题"
 
 
-def sign_in(app, token):
-    app.type_and_send("访问令牌", token)
-
-
 def question_box(app):
     return app.page.locator("main textarea")
 
@@ -38,10 +34,10 @@ def test_typed_text_outlasts_an_expiry_but_neither_a_sign_out_nor_another_user(v
         app.page.context.clear_cookies()
         app.page.reload()
 
-    sign_in(app, alice)
+    app.sign_in(alice)
     question_box(app).fill(UNSENT)
     expire()
-    sign_in(app, alice)
+    app.sign_in(alice)
     expect(question_box(app)).to_have_value(UNSENT)
 
     titled, away, leaving = app.another_tab(draft), app.another_tab("/ask"), app.another_tab("/settings/account")
@@ -50,20 +46,20 @@ def test_typed_text_outlasts_an_expiry_but_neither_a_sign_out_nor_another_user(v
     question_box(away).fill(UNSENT)
     away.go("/api/health")  # It hears nothing of the sign-out.
     leaving.button("退出登录").click()
-    expect(leaving.box("访问令牌")).to_be_visible()
+    expect(leaving.box("密码")).to_be_visible()
     away.page.go_back()
     for tab in (app, titled, away, leaving):
         tab.page.wait_for_url(f"{fresh_install.url}/")
-        expect(tab.box("访问令牌")).to_be_visible()
+        expect(tab.box("密码")).to_be_visible()
         assert not [words for words in (INTENT, UNSENT, "alice") if words in all_it_holds(tab)]
 
-    sign_in(app, alice)
+    app.sign_in(alice)
     app.link("提问").click()
     expect(question_box(app)).to_have_value("")
     question_box(app).fill(UNSENT)
     titled.go(draft).page.wait_for_function("words => document.title.includes(words)", arg=INTENT)
     expire()
-    sign_in(app, bob)
+    app.sign_in(bob)
     for tab in (app, titled):
         tab.page.wait_for_url(f"{fresh_install.url}/")
         expect(tab.box("你的意图")).to_have_value("")

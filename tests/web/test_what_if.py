@@ -93,6 +93,6 @@ def test_a_fork_is_compared_with_the_talk_that_was_forked_and_is_held_again_as_i
     expect(app.turns.first).to_contain_text(DOUBLED)
     assert api.job({"id": app.draft(api)["jobId"]})["budget"]["maxTokens"] == 800_000
 
-    api.ok("POST", f"{JOBS}/admin/cleanup", json={"olderThanDays": 0})
+    api.ok("DELETE", f"/api/roundtable-drafts/{original['draftId']}")
     app.go(f"/drafts/{fork['draftId']}/compare")
     expect(app.page.get_by_role("region", name="原讨论")).to_contain_text("已被删除")

@@ -4,13 +4,19 @@ import { queryClient } from "../api/queryClient";
 import { Feed } from "./feed";
 import type { Talk } from "./talk";
 
+const HANDOVER_MS = 5000;
+
 export function useTalk(jobId: string): Talk {
   const feed = useMemo(() => new Feed(jobId), [jobId]);
   const talk = feed.talk.use();
   useEffect(() => {
     const leaving = new AbortController();
     void feed.follow(leaving.signal);
-    return () => leaving.abort();
+    return () => {
+      // Step 3 opens a stream of its own. In a gap between the two, the user would be sent a notice of what they see.
+      if (location.pathname.endsWith("/3")) setTimeout(() => leaving.abort(), HANDOVER_MS);
+      else leaving.abort();
+    };
   }, [feed]);
 
   // What no event carries, such as the cost, is read again whenever an event suggests that it has changed.

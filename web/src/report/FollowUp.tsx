@@ -38,7 +38,10 @@ export function FollowUp({ draft, newest }: { draft: Draft; newest: Version }) {
   const agentId = chosen ?? job?.coordinatorName ?? "";
   const asking = useMutation({
     async mutationFn(question: string) {
-      await ask(job?.threadIds[agentId], question, { document_ids: tray.ids, model_name: model });
+      await ask(job?.threadIds[agentId], question, {
+        document_ids: tray.ids.length ? tray.ids : null,
+        model_name: model,
+      });
       await refresh("threads");
       requestAnimationFrame(() => end.current?.scrollIntoView({ block: "center" }));
     },

@@ -4,7 +4,7 @@ import { useWords } from "../i18n";
 import type { Cast } from "./cast";
 import { FinishedTurn } from "./TurnView";
 
-const AT_FIRST = 3;
+const CHARACTERS_AT_FIRST = 4000;
 const AT_A_TIME = 3;
 const ALWAYS_DRAWN = 10;
 
@@ -14,10 +14,20 @@ interface Props {
   onFork?: (after: Bubble) => void;
 }
 
+/** Enough to fill a screen. */
+function roomAtFirst(bubbles: Bubble[]): number {
+  let characters = 0;
+  const last = bubbles.toReversed().findIndex(({ content }) => {
+    characters += content.length;
+    return characters > CHARACTERS_AT_FIRST;
+  });
+  return last < 0 ? ALWAYS_DRAWN : Math.min(last + 1, ALWAYS_DRAWN);
+}
+
 /** The finished turns. Reading a long talk's Markdown at once would freeze the page, so the newest come first. */
 export const Transcript = memo(function Transcript({ bubbles, cast, onFork }: Props) {
   const { table } = useWords();
-  const [room, setRoom] = useState(AT_FIRST);
+  const [room, setRoom] = useState(() => roomAtFirst(bubbles));
   useEffect(() => {
     if (room >= bubbles.length + AT_A_TIME) return;
     const timer = setTimeout(() => setRoom(room + AT_A_TIME));
