@@ -4,7 +4,7 @@ import statistics
 import time
 
 import typer
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Browser, Page, expect
 
 from benchmarks.bench import bench
 from tests.support.browser import chromium, local_page
@@ -20,6 +20,13 @@ _SECTION = (
     "| Option | Outlay | Payback |\n|---|--:|--:|\n| Sign now | 180,000 | 14 months |\n| Wait | 0 | none |\n\n"
 )
 _LONG_TURN = _SECTION * 9
+_VISITS = 5
+_VIEWPORT = {"width": 1440, "height": 900}
+_PAINTED = f"""window.painted = new Promise(done => new MutationObserver((_, observer) => {{
+    if (!document.querySelector("[data-turn='{_TURNS}']")) return;
+    observer.disconnect();
+    requestAnimationFrame(() => setTimeout(() => done(performance.now())));
+}}).observe(document, {{subtree: true, childList: true}}))"""
 _FRAMES = """step => new Promise(done => {
     const gaps = [], end = performance.now() + 6000;
     const frame = last => requestAnimationFrame(now => {
@@ -34,21 +41,31 @@ _FRAMES = """step => new Promise(done => {
 def main() -> None:
     with bench() as setting, Service(setting.environment) as service, chromium() as browser:
         # About 100 characters a second, for longer than the measuring takes.
-        setting.provider.script = lambda call: Say(_LONG_TURN, chunks=900, seconds=30)
+        setting.provider.script = lambda call: Say(_LONG_TURN * 2, chunks=1800, seconds=60)
         dialogues = [{"agentId": "finance", "content": _LONG_TURN}] * _TURNS
         draft_id = service.api.ok("POST", DRAFTS, json={"step2": {"dialogues": dialogues}})["id"]
-        with local_page(browser, viewport={"width": 1440, "height": 900}) as (page, _):
-            service.api.start(draftId=draft_id, threadIds={"finance": draft_id})
-            print(f"{_TURNS} turns of {len(_LONG_TURN):,} characters, and one being spoken")
+        service.api.start(draftId=draft_id, threadIds={"finance": draft_id})
+        address = f"{service.url}/drafts/{draft_id}/2"
+        print(f"{_TURNS} turns of {len(_LONG_TURN):,} characters, and one being spoken")
+        first, *later = (_seconds_to_newest(browser, address) for _ in range(1 + _VISITS))
+        print(f"The newest turn shows after {first:.2f} s in a browser that has just started, while the job starts too")
+        print(f"After that, in a median of {statistics.median(later):.2f} s, and {max(later):.2f} s at most")
+        with local_page(browser, viewport=_VIEWPORT) as (page, _):
             began = time.monotonic()
-            page.goto(f"{service.url}/drafts/{draft_id}/2")
-            page.locator(f"[data-turn='{_TURNS}']").wait_for()
-            print(f"The newest turn shows after {time.monotonic() - began:.1f} s")
+            page.goto(address)
             page.locator("[data-turn='1']").wait_for()
             print(f"The oldest after {time.monotonic() - began:.1f} s")
             print(f"Frames while following the stream: {_frames(page, 0)}")
             print(f"Frames while scrolling meanwhile:  {_frames(page, -60)}")
             expect(page.locator("article[aria-busy=true]")).to_have_count(1)
+
+
+def _seconds_to_newest(browser: Browser, address: str) -> float:
+    """From the start of the navigation until it is painted, in a fresh profile with nothing cached."""
+    with local_page(browser, viewport=_VIEWPORT) as (page, _):
+        page.add_init_script(_PAINTED)
+        page.goto(address)
+        return float(page.evaluate("painted")) / 1000
 
 
 def _frames(page: Page, pixels_a_frame: int) -> str:

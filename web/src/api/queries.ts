@@ -1,4 +1,4 @@
-import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions, skipToken, useQuery } from "@tanstack/react-query";
 import { language } from "../i18n";
 import { api, hasCode, ofDraft, ofJob, ok } from "./client";
 import { queryClient } from "./queryClient";
@@ -18,15 +18,15 @@ export function refresh(...nouns: Noun[]) {
 }
 
 /** Null while the user has yet to sign in. */
-export function useSession() {
-  return useQuery({
-    queryKey: ["session"],
-    queryFn: () =>
-      ok(api.GET("/api/session")).catch((error) => (hasCode(error, "sign_in_needed") ? null : Promise.reject(error))),
-    staleTime: SETTLED_MS,
-    refetchInterval: ({ state }) => (state.error ? POLL_MS : false),
-  });
-}
+export const sessionQuery = queryOptions({
+  queryKey: ["session"],
+  queryFn: () =>
+    ok(api.GET("/api/session")).catch((error) => (hasCode(error, "sign_in_needed") ? null : Promise.reject(error))),
+  staleTime: SETTLED_MS,
+  refetchInterval: ({ state }) => (state.error ? POLL_MS : false),
+});
+
+export const useSession = () => useQuery(sessionQuery);
 
 /** The live drafts and the newest. They are polled while one is live, in a hidden tab too, for the sake of its title. */
 export function useRecentDrafts() {
@@ -62,13 +62,14 @@ export function useDraftSearch(q: string, limit: number) {
   });
 }
 
-export function useDraft(id: string | undefined) {
-  return useQuery({
+export const draftQuery = (id: string | undefined) =>
+  queryOptions({
     queryKey: ["draft", id],
     queryFn: id ? () => ok(api.GET("/api/roundtable-drafts/{draft_id}", ofDraft(id))) : skipToken,
     gcTime: 1000, // A page must not open on an old copy.
   });
-}
+
+export const useDraft = (id: string | undefined) => useQuery(draftQuery(id));
 
 export function worksheetOf(draftId: string, analyse: boolean, signal?: AbortSignal) {
   const params = { ...ofDraft(draftId).params, query: { analyse } };

@@ -4,7 +4,7 @@ import { useWords } from "../i18n";
 import type { Cast } from "./cast";
 import { FinishedTurn } from "./TurnView";
 
-const CHARACTERS_AT_FIRST = 4000;
+const CHARACTERS_AT_FIRST = 2000;
 const AT_A_TIME = 3;
 const ALWAYS_DRAWN = 10;
 
