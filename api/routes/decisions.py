@@ -11,7 +11,7 @@ from pydantic import Field, StringConstraints
 
 from api.errors import may_answer
 from api.guards.sign_in import TheViewer
-from api.parameters import TheLanguage, ThePage, Values
+from api.parameters import LARGEST_INTEGER, TheLanguage, ThePage, Values
 from api.service import TheService
 from db.knowledge import documents, knowledge_base, uploads
 from db.reports import decisions
@@ -41,6 +41,7 @@ class DecisionFields(Record):
     choice: Words
     note: _Text | None = None
     review_on: date | None = Field(default=None, description="On that day its owner is told to look again.")
+    revision: int | None = Field(default=None, ge=1, le=LARGEST_INTEGER, description="The version that it is taken on.")
     outcome: _Text | None = None
     actuals: Values | None = Field(default=None, description="By the names of the worksheet's lines, or any others.")
 
@@ -73,7 +74,7 @@ async def make_decision_document(
     """Puts the decision, as it stands, among its owner's documents, for a talk's `documentIds`."""
     decision, report = await service.database.read(decisions.get, viewer, draft_id)
     language = report.language if report else language_of(decision.choice)
-    text = as_document(await _review(decision, report), report.worksheet if report else None, language)
+    text = as_document(await _review(decision, report), language)
     name = _NOT_IN_A_FILE_NAME.sub(" ", words_in(language)["decision"]["title"].format(decision.title[:60])).strip()
     owner, earlier = await service.database.read(decisions.document_of, viewer, draft_id)
     document_id = await uploads.add(service.database, owner, f"{name}.md", BytesIO(text.encode()), earlier)

@@ -1,7 +1,7 @@
 """What each `reports` command does and prints."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date
 from typing import Any
 from urllib.parse import quote
@@ -11,7 +11,8 @@ from cli.client.connecting import connected
 from cli.client.http import Client
 from cli.client.job_api import JobApi, draft_of
 from cli.display.terminal import note, one_line, print_json, say, stdout
-from roundtable.errors import InvalidInput
+from roundtable.errors import InvalidInput, NotFound
+from roundtable.report.decision import Review, figures_in_words
 
 Json = dict[str, Any]
 
@@ -59,13 +60,16 @@ class ReportActions:
         outcome: str | None,
         actuals: Sequence[str],
     ) -> None:
-        given = {"note": why, "reviewOn": review_on and review_on.isoformat(), "outcome": outcome}
-        fields = {"choice": choice, **given, "actuals": values_of(actuals) or None}
-        sent = {name: value for name, value in fields.items() if value is not None}
-        review = self._client.fetch(Json, "PUT", self._draft(job_id) + "/decision", json=sent)
-        self._print(
-            review, [_decision(review), *(_forecast(each) for each in review["forecasts"] if review["actuals"])]
-        )
+        path, given = self._draft(job_id) + "/decision", {"note": why, "outcome": outcome}
+        fields: Json = {"choice": choice} | {name: text for name, text in given.items() if text is not None}
+        fields |= {"reviewOn": review_on.isoformat()} if review_on else {}
+        if actuals:
+            fields["actuals"] = values_of(actuals)
+            with suppress(NotFound):  # The route replaces them all.
+                fields["actuals"] = self._client.fetch(Json, "GET", path)["actuals"] | fields["actuals"]
+        review = self._client.fetch(Json, "PUT", path, json=fields)
+        figures = figures_in_words(Review.model_validate(review), "en") if review["actuals"] else []
+        self._print(review, [_decision(review), *figures])
 
     def list_decisions(self) -> None:
         self._list("/api/decisions?limit=1000", "No decision is recorded.", _decision)
@@ -114,12 +118,6 @@ def _comment(comment: Json) -> str:
 def _decision(decision: Json) -> str:
     review = decision["outcome"] or (decision["reviewOn"] and f"review on {decision['reviewOn']}")
     return _joined(decision["decidedAt"][:10], decision["title"], decision["choice"], review)
-
-
-def _forecast(line: Json) -> str:
-    names = {"expected": "expected", "low": "from", "high": "to", "actual": "actual", "recomputed": "with the actuals"}
-    figures = (f"{word} {line[name]:,.10g}" for name, word in names.items() if line[name] is not None)
-    return _joined(line["label"], " ".join(figures), line["withinRange"] is False and "outside the range")
 
 
 def _changes(changes: Json) -> Iterator[str]:

@@ -49,9 +49,8 @@ def follow_status(session: Session, run: RunRow) -> None:
         job.live_draft_id = None
         show(session, run, job, shown(job).at_rest())
         drafts.write_back(session, job, turns.bubbles(session, job.id))
-    kind = "question" if job.pending_clarification else _TOLD.get(run.status)
-    if kind and not watchers.is_watched(session, run.id):
-        notices.add(session, job.draft_id, kind)
+    if kind := "question" if job.pending_clarification else _TOLD.get(run.status):
+        notices.add(session, job.draft_id, kind, watchers.of(session, run.id))
 
 
 def follow_question(session: Session, run: RunRow) -> None:

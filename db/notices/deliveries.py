@@ -8,9 +8,9 @@ from datetime import date
 
 from sqlalchemy import exists, or_, select
 
-from db.core.columns import Clock
+from db.core.columns import Clock, now
 from db.core.database import Session
-from db.notices import notices
+from db.notices import notices, watchers
 from db.people import users
 from db.tables import DeliveryRow, DraftRow, NoticeRow
 from roundtable.notices.channels import Channel
@@ -20,7 +20,9 @@ _CLAIM_SECONDS = 60  # Longer than a send may take.
 _SECONDS_BETWEEN_TRIES = (5, 10, 30, 60, 300, 900, 3600, 4 * 3600, 18 * 3600)
 _ROUTED_AT_ONCE = 200
 
-_UNROUTED = select(NoticeRow).where(~NoticeRow.is_routed)
+_UNROUTED = select(NoticeRow).where(
+    ~NoticeRow.is_routed, or_(NoticeRow.watcher_id.is_(None), NoticeRow.watcher_id.not_in(watchers.LIVING))
+)
 _DUE = DeliveryRow.due <= Clock()
 
 
@@ -34,6 +36,8 @@ def route(session: Session, today: date, channels: Sequence[Channel]) -> set[str
     notices.remind(session, today)
     for notice in session.scalars(_UNROUTED.limit(_ROUTED_AT_ONCE).with_for_update()).all():
         notice.is_routed = True
+        if notice.watcher_id:
+            notice.watcher_id, notice.created_at = None, now()  # A browser looks for what is newer than its last.
         if owner := users.active(
             session, session.scalars(select(DraftRow.user_id).filter_by(id=notice.draft_id)).one()
         ):
@@ -47,7 +51,7 @@ def claim(session: Session, channel_id: str) -> Notice | None:
     due = select(DeliveryRow.notice_id).join(NoticeRow).where(DeliveryRow.channel_id == channel_id, _DUE)
     if (notice_id := session.scalar(due.order_by(NoticeRow.created_at).limit(1))) is None:
         return None
-    row, moment = session.get(DeliveryRow, (notice_id, channel_id), with_for_update=True), _now(session)
+    row, moment = session.get(DeliveryRow, (notice_id, channel_id), with_for_update=True), _clock(session)
     if row is None or row.due > moment:  # Another process was quicker.
         return None
     row.due = moment + _CLAIM_SECONDS
@@ -61,8 +65,8 @@ def settle(session: Session, notice_id: str, channel_id: str, *, is_done: bool) 
     if is_done or row.tries >= len(_SECONDS_BETWEEN_TRIES):
         session.delete(row)
     else:
-        row.due, row.tries = _now(session) + _SECONDS_BETWEEN_TRIES[row.tries], row.tries + 1
+        row.due, row.tries = _clock(session) + _SECONDS_BETWEEN_TRIES[row.tries], row.tries + 1
 
 
-def _now(session: Session) -> float:
+def _clock(session: Session) -> float:
     return session.scalars(select(Clock())).one()

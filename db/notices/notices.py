@@ -14,13 +14,15 @@ _KEPT = timedelta(days=30)
 _NEWEST = 50
 
 
-def add(session: Session, draft_id: str, kind: Kind) -> None:
-    session.add(NoticeRow(draft_id=draft_id, kind=kind))
+def add(session: Session, draft_id: str, kind: Kind, watcher_id: str | None = None) -> None:
+    session.add(NoticeRow(draft_id=draft_id, kind=kind, watcher_id=watcher_id))
 
 
 def of(session: Session, viewer: Viewer) -> list[Notice]:
-    own = _with_titles().where(DraftRow.user_id == viewer.id).order_by(NoticeRow.created_at.desc()).limit(_NEWEST)
-    return [Notice(**row) for row in session.execute(own).mappings()]
+    own = _with_titles().where(DraftRow.user_id == viewer.id, NoticeRow.watcher_id.is_(None))
+    return [
+        Notice(**row) for row in session.execute(own.order_by(NoticeRow.created_at.desc()).limit(_NEWEST)).mappings()
+    ]
 
 
 def get(session: Session, notice_id: str) -> Notice:

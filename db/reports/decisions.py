@@ -17,14 +17,16 @@ from roundtable.viewer import Viewer
 
 
 def put(session: Session, viewer: Viewer, draft_id: str, fields: dict[str, Any]) -> None:
-    """A new choice is taken on the newest report, unless what came of the old one is already known."""
+    """A new choice is taken on the newest report, unless `revision` names another."""
     draft = drafts.visible(session, viewer, draft_id, locked=True)
     row = session.get(DecisionRow, draft_id) or DecisionRow(draft_id=draft.id, note="", outcome="", actuals={})
     choice, review_on, result = row.choice, row.review_on, (row.outcome, row.actuals)
-    for name, value in fields.items():
-        setattr(row, name, value)
-    if row.choice != choice and not row.reviewed_at:
-        row.revision, row.decided_at = versions.newest(session, draft_id), now()
+    for name in fields.keys() - {"revision"}:
+        setattr(row, name, fields[name])
+    if named := fields.get("revision"):
+        row.revision = versions.row_of(session, draft, named).revision
+    elif row.choice != choice and (newest := versions.newest(session, draft_id)) != row.revision:
+        row.revision, row.decided_at = newest, now()
     if (row.outcome, row.actuals) != result:
         row.reviewed_at = now() if row.outcome or row.actuals else None
         row.remind_on = None if row.reviewed_at else row.remind_on

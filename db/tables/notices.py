@@ -16,6 +16,7 @@ class NoticeRow(Row):
     draft_id: Mapped[OfDraft]
     kind: Mapped[Kind] = mapped_column(ShortText(16))
     is_routed: Mapped[bool] = mapped_column(default=False)  # It has a delivery for each channel that is to hear it.
+    watcher_id: Mapped[Id | None] = mapped_column(index=True)  # It is held back while this process may be watching.
     created_at: Mapped[Created]
 
 

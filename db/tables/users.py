@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import Double, ForeignKey, false
+from sqlalchemy import Double, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from db.core.columns import ShortText, UtcTime
@@ -20,7 +20,7 @@ class UserRow(Row):
     id: Mapped[Id] = mapped_column(primary_key=True)
     is_admin: Mapped[bool]
     created_at: Mapped[Created]
-    is_revoked: Mapped[bool] = mapped_column(server_default=false())
+    is_revoked: Mapped[bool] = mapped_column(server_default="0")
     password_hash: Mapped[str | None] = mapped_column(ShortText(255))
 
 

@@ -54,7 +54,7 @@ class Brief(Record):
     language: Language
     written_on: date
     question: str
-    supposing: str  # Where it is a what-if, without which the advice would mislead.
+    what_if: bool  # What it supposes is in the user's own messages.
     recommendation: str
     reasons: tuple[str, ...]
     stop_reason: StopReason
@@ -88,7 +88,7 @@ def brief_of(report: Report) -> Brief:
         language=report.language,
         written_on=report.written_on,
         question=_fitted(report.intent, _QUESTION),
-        supposing=_fitted(words["semicolon"].join(report.what_if.messages if report.what_if else ()), _SENTENCE),
+        what_if=report.what_if is not None,
         recommendation=recommendation,
         reasons=[short(each, _SENTENCE) for each in content.reasons[:_REASONS]],
         stop_reason=report.stop_reason,

@@ -13,9 +13,9 @@ from roundtable.report.words import tally, words_in
 from roundtable.talk.turns import Ballot
 from roundtable.worksheet.words import amount, is_possible, title
 
-_WORD = re.compile(r"[\u2e80-\uffef]|\d[\d.,]*\d|[^\W\u2e80-\uffef]+|\s+|.")
+_WORD = re.compile(r"\s*(?:[\u2e80-\uffef]|\d[\d.,]*\d|[^\W\u2e80-\uffef]+|.)")
 _MOST_WORDS = 3000
-_LEAST_ALIKE = 0.4  # Below it, the few words in common would only chop both texts up.
+_LEAST_ALIKE = 0.5  # Below it, the few words in common would only chop both texts up.
 _DIGITS = 8
 
 FigureKind = Literal["input", "result", "flip", "odds", "mentioned"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date, datetime
+from functools import partial
 
 from pydantic import Field
 
@@ -10,7 +11,7 @@ from roundtable.record import Record
 from roundtable.report.render.markdown import markdown_page
 from roundtable.report.words import words_in
 from roundtable.talk.turns import Vote
-from roundtable.worksheet.lines import Worksheet
+from roundtable.worksheet.lines import ComputedLine, Worksheet
 from roundtable.worksheet.words import amount, title
 
 
@@ -79,18 +80,29 @@ def forecasts(worksheet: Worksheet, actuals: Mapping[str, float], recomputed: Wo
     return found
 
 
-def as_document(review: Review, worksheet: Worksheet | None, language: Language) -> str:
+def as_document(review: Review, language: Language) -> str:
     """Markdown, for a later talk to read like any other file."""
-    words, rows = words_in(language), []
-    for each in review.forecasts if worksheet else ():
-        assert worksheet, "forecasts are its lines"
-        figures = (each.expected, each.low, each.high, each.actual)
-        expected, low, high, actual = (
-            None if one is None else amount(worksheet.line(each.name), one) for one in figures
+    return markdown_page("decision", review=review, lines=figures_in_words(review, language), words=words_in(language))
+
+
+def figures_in_words(review: Review, language: Language) -> list[str]:
+    """A line for each forecast, then for each actual that has none."""
+    words, lines = words_in(language), []
+    expected, span, actual, recomputed = words["decision"]["forecast_parts"]
+    for each in review.forecasts:
+        shown = partial(
+            amount, ComputedLine(name=each.name, unit=each.unit, percent=each.percent, value=0, turn=0, agent_id="")
         )
-        rows.append([each.label, expected, words["sheet"]["span"].format(low, high) if low else "—", actual or "—"])
-    lines = {each.name.casefold() for each in review.forecasts}
-    rows += [
-        [name, "—", "—", f"{value:,.15g}"] for name, value in review.actuals.items() if name.casefold() not in lines
-    ]
-    return markdown_page("decision", review=review, rows=rows, words=words)
+        parts = [expected.format(shown(each.expected))]
+        if each.low is not None and each.high is not None:
+            parts.append(span.format(words["sheet"]["span"].format(shown(each.low), shown(each.high))))
+        parts += [
+            form.format(shown(value))
+            for form, value in ((actual, each.actual), (recomputed, each.recomputed))
+            if value is not None
+        ]
+        parts += [words["decision"]["outside"]] if each.within_range is False else []
+        lines.append(each.label + words["colon"] + words["semicolon"].join(parts))
+    known = {each.name.casefold() for each in review.forecasts}
+    others = ((name, value) for name, value in review.actuals.items() if name.casefold() not in known)
+    return lines + [name + words["colon"] + actual.format(f"{value:,.15g}") for name, value in others]

@@ -23,6 +23,7 @@ from roundtable.report.remarks import ChangeOfMind, Objection, Remark, Stand, ch
 from roundtable.report.thrust import goes_ahead
 from roundtable.report.words import words_in
 from roundtable.report.writer.schemas import mend_cut_text, small_schema
+from roundtable.talk.revising import only_passes_on
 from roundtable.talk.stances import consensus_percentage, final_positions
 from roundtable.talk.table import Supposition, Table
 from roundtable.talk.turns import Position, Question, Stance, StopReason, Turn, Vote
@@ -272,6 +273,6 @@ def _answers(turns: Sequence[Turn]) -> tuple[Answer, ...]:
     for turn in turns:
         if isinstance(turn.decision, Question):
             question = turn.decision.text
-        elif turn.role == "user":
+        elif turn.role == "user" and not only_passes_on(turn):
             answers.append(Answer(text=turn.content, question=question if turn.is_answer else ""))
     return tuple(answers)

@@ -43,6 +43,11 @@ def reopening(
     return turn.model_copy(update={"report": report, "comment": comment})
 
 
+def only_passes_on(turn: Turn) -> bool:
+    """Its words are ours: the user took a comment to the table, and added nothing."""
+    return turn.comment is not None and turn.content in _WEIGH_IT.values()
+
+
 def _revision(table: Table, turns: Sequence[Turn], message: str) -> Revision:
     cycles = table.revision.cycles if table.revision else table.max_cycles
     return Revision(after_turn=len(turns), message=message, cycles=cycles)

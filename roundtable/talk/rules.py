@@ -113,6 +113,8 @@ def seats_due(table: Table, turns: Sequence[Turn]) -> list[SeatSpeaks]:
     decision, since = _last_decision(turns)
     if table.mode == "chain":
         return _round_of_chain(table, turns)[1]
+    if table.revision and not any(turn.decision for turn in _own_turns(table, turns)):
+        return []  # Tasks that the last talk left undone were set before the user's new words.
     heard = {turn.agent_id for turn in turns if turn.role == "seat"}
     unheard = [SeatSpeaks(seat, None) for seat in table.seats if seat.id not in heard]
     if isinstance(decision, Failure):
@@ -136,8 +138,13 @@ def cycles_left(table: Table, turns: Sequence[Turn]) -> int:
 
 
 def cycles_used(table: Table, turns: Sequence[Turn]) -> int:
-    """A last dispatch that found no cycle left counts, since it is carried out once there is one."""
+    """A last dispatch that found no cycle left counts too, as it does in `cycles_left`."""
     return max(len(_dispatches(turns)), cycle_of(table, turns))
+
+
+def _own_turns(table: Table, turns: Sequence[Turn]) -> Sequence[Turn]:
+    """Without those that a revision goes on from."""
+    return turns[table.revision.after_turn if table.revision else 0 :]
 
 
 def _last_decision(turns: Sequence[Turn]) -> tuple[Decision | None, Sequence[Turn]]:
@@ -177,10 +184,9 @@ def _broken_off(table: Table, turns: Sequence[Turn], decision: Decision | None) 
         case Failure():
             return "leader_failed"
         case Dispatch() if table.mode == "recommend":
-            dispatches = _dispatches(turns)
-            if len(dispatches) > table.max_cycles:
+            if len(_dispatches(turns)) > table.max_cycles:
                 return "max_cycles"
-            return "stalled" if _is_stalled(dispatches) else None
+            return "stalled" if _is_stalled(_dispatches(_own_turns(table, turns))) else None
         case _:
             return None
 
@@ -194,8 +200,7 @@ def _is_stalled(dispatches: Sequence[Dispatch]) -> bool:
 
 
 def _leader_step(table: Table, turns: Sequence[Turn]) -> LeaderSpeaks:
-    own_turns = turns[table.revision.after_turn if table.revision else 0 :]
-    asked = sum(isinstance(turn.decision, Question) for turn in own_turns)
+    asked = sum(isinstance(turn.decision, Question) for turn in _own_turns(table, turns))
     return LeaderSpeaks(
         may_dispatch=table.mode == "recommend",
         may_ask=table.allow_questions and asked < MAX_QUESTIONS,

@@ -28,5 +28,7 @@ def test_a_report_is_asked_about_shared_revised_compared_and_decided_on(service,
     assert roundtable("reports", "links", job, "--revoke", share["id"]).stderr == "No link works.\n"
 
     decided = roundtable("reports", "decide", job, "Wait", "--review-on", "2999-01-31", "--actual", "sales=14万")
-    assert "actual 140,000 · outside the range" in decided.stdout
+    assert "actual ¥140,000; outside the range" in decided.stdout
+    again = roundtable("reports", "decide", job, "Wait", "--actual", "margin=31%", "--actual", "staff=3").stdout
+    assert all(words in again for words in ("actual ¥140,000", "actual 31%", "staff: actual 3"))
     assert "Wait · review on 2999-01-31" in roundtable("reports", "decisions").stdout

@@ -94,11 +94,13 @@ def test_from_an_empty_home_to_a_recorded_decision(visit, tmp_path):
         lin.box("问谁").select_option(label="财务")
         lin.type_and_send("追问或修订", "为什么？")
         expect(lin.page.get_by_role("article", name="财务")).to_contain_text("因为三年净收益为正。")
+        expect(lin.text("因为三年净收益为正。")).to_be_in_viewport()
 
         lin.button("分享").click()
         expect(lin.dialog.frame_locator("iframe").locator("body")).to_contain_text("决策简报")
         lin.box("允许读者评论").check()
-        lin.button("生成链接").click()
+        lin.button("生成链接").dblclick()
+        expect(lin.button("撤销")).to_have_count(1)
         guest, asked = visit("/openapi.json", url=service.url, **PHONE), []
         guest.page.on("request", lambda request: asked.append(request.headers.get("referer", "")))
         guest.page.goto(link := lin.box("分享链接").input_value())
@@ -116,6 +118,7 @@ def test_from_an_empty_home_to_a_recorded_decision(visit, tmp_path):
 
         follow_notice("有读者评论")
         lin.page.reload()
+        lin.button("1 条评论").click()
         expect(lin.page.get_by_label("读者的评论")).to_contain_text(COMMENT)
         expect(lin.page.get_by_role("complementary")).to_contain_text("¥406,800")
         lin.button("交给圆桌").click()
@@ -167,11 +170,13 @@ def test_a_report_from_the_record_alone_is_drawn_again_and_then_rewritten(visit,
     expect(app.page.get_by_role("alert")).to_contain_text("报告未能改写")
 
     provider.script = Meeting()
-    app.button("重新生成").click()
+    app.button("重试").click()
     expect(app.report()).to_contain_text("The plan")
     provider.script = second_thoughts
     app.box("改写").check()
-    app.type_and_send("追问或修订", "短一点")
+    app.box("追问或修订").fill("短一点")
+    app.page.reload()
+    app.box("追问或修订").press("Enter")
     expect(app.report()).to_contain_text("The new plan")
     expect(app.box("追问或修订")).to_have_value("")
     app.box("版本").select_option("2")
@@ -186,6 +191,11 @@ def test_changed_values_are_taken_to_a_revision(visit, api, provider, draft_id):
     app.button("进入第三步").click()
     app.button("对比版本").click()
     expect(app.dialog.get_by_label("数字")).to_contain_text("¥43,700 → ¥58,000")
+    app.button("关闭").click()
+    app.box("版本").select_option("1")
+    app.page.reload()
+    expect(app.report()).to_contain_text("¥406,800")
+    expect(app.page.get_by_role("complementary")).to_have_count(0)
 
 
 def test_an_earlier_decision_is_attached_in_step_1(visit, api, draft_id, no_documents_left):

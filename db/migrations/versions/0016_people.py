@@ -28,7 +28,7 @@ _TOKENS = sa.table("roundtable_tokens", *map(sa.column, ("id", "user_id", "name"
 
 
 def upgrade() -> None:
-    add_column("roundtable_users", required("is_revoked", sa.Boolean, server_default=sa.false()))
+    add_column("roundtable_users", required("is_revoked", sa.Boolean, server_default="0"))
     add_column("roundtable_users", optional("password_hash", sa.String(255)))
     create_table(
         "roundtable_tokens",

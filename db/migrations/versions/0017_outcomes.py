@@ -64,9 +64,11 @@ def upgrade() -> None:
         draft_key(),
         required("kind", WORD),
         required("is_routed", sa.Boolean),
+        optional("watcher_id", ID),
         required("created_at", TIME),
     )
     create_index("roundtable_notices", "draft_id")
+    create_index("roundtable_notices", "watcher_id")
     create_index("roundtable_notices", "is_routed", "created_at")
     create_table(
         "roundtable_deliveries",

@@ -37,7 +37,10 @@ def _parts(brief: Brief) -> dict[str, Any]:
     words, sheet = words_in(brief.language), _sheet(brief)
     own = words["brief"]
     figures = sheet.deciding_inputs(_INPUTS) if sheet else []
-    notices = [brief.degraded and own["degraded"], brief.small_model and own["small_model"], sheet and sheet.warning]
+    notices = [
+        *(own[name] for name in ("what_if", "degraded", "small_model") if getattr(brief, name)),
+        sheet and sheet.warning,
+    ]
     marks, shown = (words["notes"]["estimate"].strip(), own["unverified"].strip()), f"{brief!r}{figures}"
     footer = [
         words["sheet"]["ranges"] if figures else "",

@@ -217,7 +217,7 @@ model: Model
 brief:
   kind: Decision brief
   question: The question
-  supposing: Supposing
+  what_if: This is a what-if. Its advice may rest on suppositions, which the full report names.
   degraded: No report was written, so this is the leader's own advice, as the talk left it.
   small_model: A small local model wrote this. Do not base a decision on it.
   figures: The figures that decide
@@ -237,4 +237,5 @@ decision:
   no_outcome: Not recorded yet.
   advice: What the table had advised
   forecasts: Expected and actual
-  forecast_heads: [Line, Expected, Range, Actual]
+  forecast_parts: ["expected {}", "range {}", "actual {}", "with the actual inputs {}"]
+  outside: outside the range

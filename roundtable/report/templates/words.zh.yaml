@@ -200,7 +200,7 @@ model: 模型
 brief:
   kind: 决策简报
   question: 问题
-  supposing: 假设
+  what_if: 这是一次假设推演，建议可能以某些假设为前提，详见完整报告。
   degraded: 报告未能写成，以下是讨论结束时总控本人的建议。
   small_model: 本简报由本地小模型生成，请勿据此决策。
   figures: 起决定作用的数字
@@ -220,4 +220,5 @@ decision:
   no_outcome: 尚未记录。
   advice: 圆桌当时的建议
   forecasts: 预期与实际
-  forecast_heads: [项目, 预期, 区间, 实际]
+  forecast_parts: ["预期 {}", "区间 {}", "实际 {}", "按实际输入重算 {}"]
+  outside: 超出区间

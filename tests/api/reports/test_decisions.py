@@ -34,6 +34,8 @@ def test_what_happened_stands_beside_the_ranges_and_ballots_that_it_was_decided_
     assert listed.items() <= review.items()
 
     assert api.ok("PUT", f"{draft}/decision", json={"choice": "Sign", "note": None, "reviewOn": None})["note"] == ""
+    assert api.ok("PUT", f"{draft}/decision", json={"choice": "Wait"})["revision"] == 2
+    assert api.ok("PUT", f"{draft}/decision", json={"choice": "Sign", "revision": 1})["revision"] == 1
     api.ok("DELETE", draft)
     assert job["draftId"] not in api.get("/api/decisions").text
 
@@ -49,6 +51,7 @@ def test_a_decision_is_attached_to_a_new_talk_as_it_stands(api, provider, draft)
     )
     second = api.ok("POST", f"{draft}/decision/document")
 
+    assert second["warnings"] == []
     api.wait(api.start("A third shop?", documentIds=[second["id"]]))
 
     assert api.ok("GET", f"{DOCUMENTS}/{first['id']}")["replacedBy"] == second["id"]

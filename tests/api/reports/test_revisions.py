@@ -90,13 +90,21 @@ def test_a_report_from_the_record_alone_says_why_and_can_be_drawn_again(api, pro
     assert (report(api, draft)["degraded"], report(api, draft)["fault"]) == (False, None)
 
 
-def test_each_revision_has_its_own_cycles(api, provider):
+def test_each_revision_has_its_own_cycles_and_does_not_stall_on_the_tasks_of_earlier_ones(api, provider):
     draft = f"{DRAFTS}/{api.wait(api.start(maxCycles=1))['draftId']}"
     provider.script = second_thoughts
-    for cycles in (2, 3):
+    for cycles in (2, 3, 4):
         revised = api.wait(revise(api, draft, message=f"Again, {cycles}."))
         assert (revised["cycle"], revised["maxCycles"], revised["stopReason"]) == (cycles, cycles, "dissent")
     assert api.wait(api.act(revised, "fork", afterTurn=5).json())["revises"] is None
+
+
+def test_after_the_cycles_ran_out_the_leader_reads_the_new_words_first(api, provider):
+    provider.script = Meeting(cycles=2)
+    job = api.wait(api.start(maxCycles=1))
+    provider.script = second_thoughts
+    revised = api.wait(revise(api, f"{DRAFTS}/{job['draftId']}", message="Now?"))
+    assert (job["stopReason"], api.speakers(revised)[5:]) == ("max_cycles", ["user", "leader", "finance", "leader"])
 
 
 def test_the_message_answers_a_question_that_the_talk_ended_on(api, provider):
@@ -116,9 +124,10 @@ def test_a_talk_that_is_held_again_keeps_the_earlier_version(api, job, draft):
 
 def test_of_simultaneous_revisions_one_is_made_and_a_cancelled_one_leaves_the_report(api, provider, job, draft):
     provider.script, _ = held_at("leader")
-    answers = together([partial(api.post, f"{draft}/revisions", json={"message": "Now?"})] * 4)
+    answers = together([partial(api.post, f"{draft}/revisions", json={"values": {"rent": 1}})] * 4)
     assert sorted(each.status_code for each in answers) == [201, 409, 409, 409]
     api.act(next(each.json() for each in answers if each.is_success), "cancel")
+    assert api.ok("GET", f"{draft}/worksheet")["lines"][0]["value"] == 43700
 
     key = {"json": {"message": "Then?"}, "headers": {"Idempotency-Key": job["id"]}}
     revised, repeated = (api.ok("POST", f"{draft}/revisions", **key) for _ in range(2))

@@ -98,3 +98,4 @@ def test_a_comment_reaches_the_table_as_a_guests_words_and_stays_text(api, provi
         assert "# Big <script>x()</script> ![a](http://a.invalid)" in text_of(page.content, suffix)
         assert b"<script>" not in page.content
     assert "77,777" not in api.get(f"{draft}/report?view=brief&format=json").text
+    assert api.ok("GET", f"{draft}/report?format=json")["answers"] == []

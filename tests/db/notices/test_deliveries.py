@@ -7,10 +7,11 @@ from db.jobs import drafts
 from db.notices import deliveries, notices, watchers
 from db.people import users
 from db.reports import decisions
+from db.runs import lifecycle
 from db.tables import DeliveryRow, WatcherRow
 from roundtable.notices.channels import Channel
 from roundtable.viewer import Viewer
-from tests.db.stage import USER, asking, at_once, rows
+from tests.db.stage import USER, asking, at_once, rows, running, write_held
 
 TODAY = date(2026, 10, 12)
 HERS, ADMINS = Channel("json://a.invalid", user="ann"), Channel("json://b.invalid")
@@ -67,8 +68,18 @@ def test_a_review_is_told_once_on_its_day_and_again_if_it_is_put_off(database, m
         assert [each.kind for each in database.read_now(notices.of, USER)] == ["review"] * told
 
 
-def test_a_process_that_died_is_not_watching(database):
-    database.write_now(watchers.replace, "api-1", ["job"])
-    assert database.read_now(watchers.is_watched, "job")
-    database.write_now(lambda session: session.execute(update(WatcherRow).values(expires=0)))
-    assert not database.read_now(watchers.is_watched, "job")
+@pytest.mark.parametrize("has_died", [False, True])
+def test_a_watched_job_is_told_of_only_if_its_watcher_turns_out_to_have_died(database, has_died):
+    lease = running(database)
+    database.write_now(watchers.replace, "api-1", [lease.run_id])
+    write_held(database, lease, lifecycle.fail, "It broke.")
+    assert database.write_now(deliveries.route, TODAY, [HERS]) == set()
+    assert database.read_now(notices.of, USER) == []
+
+    if has_died:
+        database.write_now(lambda session: session.execute(update(WatcherRow).values(expires=0)))
+    else:
+        database.write_now(watchers.replace, "api-1", [])
+
+    assert database.write_now(deliveries.route, TODAY, [HERS]) == ({HERS.id} if has_died else set())
+    assert len(database.read_now(notices.of, USER)) == has_died

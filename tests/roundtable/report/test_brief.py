@@ -9,6 +9,7 @@ from pypdf import PdfReader
 from roundtable.report.brief import brief_of
 from roundtable.report.content import Content
 from roundtable.report.render.formats import FORMATS
+from roundtable.talk.table import Supposition
 from roundtable.talk.turns import Ballot
 from tests.roundtable.report.reading import text_in
 from tests.roundtable.report.talks import CHINESE, ENGLISH, WORKSHEET, saying_everywhere
@@ -61,7 +62,8 @@ def test_it_has_what_someone_who_was_not_there_needs(suffix):
 @pytest.mark.parametrize("suffix", FORMATS)
 @pytest.mark.parametrize("talk", [ENGLISH, CHINESE, ENGLISH.but(content=None)], ids=["en", "zh", "degraded"])
 def test_no_format_has_a_turn_a_passage_a_basis_or_the_users_asides(talk, suffix):
-    talk = talk.but(worksheet=WORKSHEET, table=talk.table.model_copy(update={"own_words": "My partner is leaving."}))
+    asides = {"own_words": "My partner is leaving.", "what_if": Supposition(after_turn=2, message="My partner stays.")}
+    talk = talk.but(worksheet=WORKSHEET, table=talk.table.model_copy(update=asides))
     spoken = [turn.content for turn in talk.turns if turn.content and not turn.closes]
     passages = [source.passage for turn in talk.turns for source in turn.sources]
     text = brief(talk, suffix)

@@ -23,7 +23,7 @@ def test_a_figure_is_replaced_whole():
     pieces = changes_between(
         advising("月租不超过 43,700 元就签。"), advising("月租不超过 43,900 元就签。")
     ).recommendation.pieces
-    assert [(each.kind, each.text) for each in pieces if each.kind != "same"] == [
+    assert [(each.kind, each.text.strip()) for each in pieces if each.kind != "same"] == [
         ("removed", "43,700"),
         ("added", "43,900"),
     ]

@@ -1,10 +1,9 @@
 import { CalendarCheck } from "lucide-react";
-import { useState } from "react";
 import { Link } from "wouter";
-import type { Decision, Draft } from "../api/types";
 import { decisionPath } from "../app/paths";
 import { useDecisionWords } from "../i18n/decisions";
 import { daysFromNow } from "../lib/format";
+import { useKeptForm } from "../settings/forms";
 import { Button, buttonClass } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
 import { isSendable, LongField, TextField } from "../ui/fields";
@@ -13,42 +12,61 @@ import { useDecision, useRecording } from "./decision";
 
 const USUAL_DAYS = 90;
 
-export function DecisionButton({ draft }: { draft: Draft }) {
+export function DecisionButton({ draftId, revision }: { draftId: string; revision: number }) {
   const words = useDecisionWords();
-  const decision = useDecision(draft.id).data;
-  const [isOpen, setOpen] = useState(false);
+  const decision = useDecision(draftId).data;
+  const { form, open } = useChoiceForm(draftId);
   return (
     <>
       {decision ? (
-        <Link href={decisionPath(draft.id)} className={buttonClass("quiet")}>
+        <Link href={decisionPath(draftId)} className={buttonClass("quiet")}>
           <CalendarCheck size={16} className="text-accent" />
           {words.yours}
         </Link>
       ) : (
-        <Button look="quiet" icon={CalendarCheck} disabled={decision === undefined} onClick={() => setOpen(true)}>
+        <Button
+          look="quiet"
+          icon={CalendarCheck}
+          disabled={decision === undefined}
+          onClick={() => open({ choice: "", note: "", reviewOn: daysFromNow(USUAL_DAYS) })}
+        >
           {words.record}
         </Button>
       )}
-      {isOpen && <ChoiceDialog draftId={draft.id} onClose={() => setOpen(false)} />}
+      {form && <ChoiceDialog draftId={draftId} revision={revision} />}
     </>
   );
 }
 
-export function ChoiceDialog({ draftId, old, onClose }: { draftId: string; old?: Decision; onClose: () => void }) {
+export const useChoiceForm = (draftId: string) =>
+  useKeptForm<{ choice: string; note: string; reviewOn: string }>(`decision.${draftId}`);
+
+/** It is open for as long as its form is. */
+export function ChoiceDialog({ draftId, revision }: { draftId: string; revision: number | null }) {
   const words = useDecisionWords();
-  const [choice, setChoice] = useState(old?.choice ?? "");
-  const [note, setNote] = useState(old?.note ?? "");
-  const [reviewOn, setReviewOn] = useState(old ? (old.reviewOn ?? "") : daysFromNow(USUAL_DAYS));
+  const { form, update, close } = useChoiceForm(draftId);
+  const { choice = "", note = "", reviewOn = "" } = form ?? {};
   function done() {
     toast(words.recorded);
-    onClose();
+    close();
   }
-  const submission = useRecording(draftId, () => ({ choice, note, reviewOn: reviewOn || null }), done);
+  const submission = useRecording(draftId, () => ({ choice, note, reviewOn: reviewOn || null, revision }), done);
   return (
-    <FormDialog title={words.record} incomplete={!isSendable(choice)} {...{ submission, onClose }}>
-      <LongField label={words.choice} hint={words.choiceHint} value={choice} onChange={setChoice} />
-      <LongField label={words.note} value={note} onChange={setNote} />
-      <TextField label={words.reviewOn} hint={words.reviewHint} type="date" value={reviewOn} onChange={setReviewOn} />
+    <FormDialog title={words.record} incomplete={!isSendable(choice)} submission={submission} onClose={close}>
+      <LongField
+        label={words.choice}
+        hint={words.choiceHint}
+        value={choice}
+        onChange={(choice) => update({ choice })}
+      />
+      <LongField label={words.note} value={note} onChange={(note) => update({ note })} />
+      <TextField
+        label={words.reviewOn}
+        hint={words.reviewHint}
+        type="date"
+        value={reviewOn}
+        onChange={(reviewOn) => update({ reviewOn })}
+      />
     </FormDialog>
   );
 }

@@ -15,7 +15,7 @@ import { StanceBadge } from "../table/TurnView";
 import { Button, buttonClass, IconButton } from "../ui/Button";
 import { ConfirmDelete } from "../ui/ConfirmDelete";
 import { Awaited, Badge } from "../ui/Notice";
-import { ChoiceDialog } from "./DecisionButton";
+import { ChoiceDialog, useChoiceForm } from "./DecisionButton";
 import { deleteDecision, useDecision } from "./decision";
 import { OutcomeForm } from "./OutcomeForm";
 
@@ -24,7 +24,8 @@ export function ReviewPage({ draftId }: { draftId: string }) {
   const { common, table, locale } = useWords();
   const [, navigate] = useLocation();
   const query = useDecision(draftId);
-  const [dialog, setDialog] = useState<"edit" | "delete">();
+  const [isDoomed, setDoomed] = useState(false);
+  const { form, open } = useChoiceForm(draftId);
   const review = query.data;
   const carrying = useMutation({
     async mutationFn(title: string) {
@@ -67,14 +68,18 @@ export function ReviewPage({ draftId }: { draftId: string }) {
         >
           {words.toNewTalk}
         </Button>
-        <IconButton icon={Pencil} label={common.edit} onClick={() => setDialog("edit")} />
-        <IconButton icon={Trash2} label={common.delete} onClick={() => setDialog("delete")} />
+        <IconButton
+          icon={Pencil}
+          label={common.edit}
+          onClick={() => open({ choice: review.choice, note: review.note, reviewOn: review.reviewOn ?? "" })}
+        />
+        <IconButton icon={Trash2} label={common.delete} onClick={() => setDoomed(true)} />
       </div>
       <OutcomeForm review={review} />
       {review.recommendation && <Advice {...review} />}
-      {dialog === "edit" && <ChoiceDialog draftId={draftId} old={review} onClose={() => setDialog(undefined)} />}
-      {dialog === "delete" && (
-        <ConfirmDelete title={words.deleteTitle} remove={remove} onClose={() => setDialog(undefined)}>
+      {form && <ChoiceDialog draftId={draftId} revision={review.revision} />}
+      {isDoomed && (
+        <ConfirmDelete title={words.deleteTitle} remove={remove} onClose={() => setDoomed(false)}>
           {words.deleteBody}
         </ConfirmDelete>
       )}

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { lazy, Suspense, useEffect, useRef, useState } from "react";
-import { Redirect, useLocation } from "wouter";
+import { Redirect, useLocation, useSearchParams } from "wouter";
 import { hasCode } from "../api/client";
 import { useDraft, useRecentDrafts, useWorksheet } from "../api/queries";
 import { NotFound } from "../app/NotFound";
@@ -44,7 +44,9 @@ function DraftPage({ draftId, step: written, onMade }: Props & { onMade: (id: st
   const query = useDraft(draftId);
   const draft = query.data;
   const step = draftId ? ([1, 2, 3] as Step[]).find((each) => `${each}` === written) : 1;
-  const worksheet = useWorksheet(step === 2 || step === 3 ? draft : undefined);
+  // The worksheet is the newest one, and would contradict an earlier version of the report.
+  const isEarlier = useSearchParams()[0].has("version");
+  const worksheet = useWorksheet(step === 2 || (step === 3 && !isEarlier) ? draft : undefined);
   usePageTitle(draft?.title ?? "");
   useCatchingUp(draftId, query.refetch);
   useEffect(() => {

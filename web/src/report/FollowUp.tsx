@@ -2,13 +2,15 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { api, ofDraft, ofJob, ok } from "../api/client";
 import { refresh, useModels } from "../api/queries";
-import { type Draft, isLive, type Version } from "../api/types";
+import { type Draft, isLive, type Job, type Version } from "../api/types";
 import { ask } from "../ask/threads";
 import { useWords } from "../i18n";
 import { useReportWords } from "../i18n/report";
 import { useTray } from "../knowledge/Tray";
+import { useKeptText } from "../lib/store";
 import { ModelSelect } from "../seats/ModelSelect";
 import { useCast } from "../table/cast";
+import { useFollowing } from "../table/useFollowing";
 import { Composer } from "../ui/Composer";
 import { Segmented } from "../ui/fields";
 import { ErrorNotice } from "../ui/Notice";
@@ -19,8 +21,6 @@ type Aim = "ask" | "revise" | "rewrite";
 
 /** What has been asked of the table, and the one box in which to ask it more or have it revise. */
 export function FollowUp({ draft, newest }: { draft: Draft; newest: Version }) {
-  const words = useReportWords();
-  const { table, intent } = useWords();
   const { data: job, error } = useQuery({
     queryKey: ["job", "of report", draft.id, newest.revision],
     queryFn: () =>
@@ -28,37 +28,44 @@ export function FollowUp({ draft, newest }: { draft: Draft; newest: Version }) {
         ? ok(api.GET("/api/roundtable-jobs/{job_id}", ofJob(newest.jobId)))
         : ok(api.POST("/api/roundtable-drafts/{draft_id}/job", ofDraft(draft.id))),
   });
-  const [aim, setAim] = useState<Aim>("ask");
-  const [chosen, setChosen] = useState<string>();
+  return job ? <Box draft={draft} job={job} /> : <ErrorNotice error={error} />;
+}
+
+function Box({ draft, job }: { draft: Draft; job: Job }) {
+  const words = useReportWords();
+  const { table, intent } = useWords();
+  // They are kept with the words, which would otherwise be sent to another end after a reload.
+  const { text: keptAim, setText: setAim } = useKeptText(`aim.${draft.id}`);
+  const { text: chosen, setText: setChosen } = useKeptText(`asked.${draft.id}`);
+  const aim = (keptAim || "ask") as Aim;
   const [model, setModel] = useState<string | null>(null);
-  const end = useRef<HTMLDivElement>(null);
+  const exchanges = useRef<HTMLDivElement>(null);
+  const { follow } = useFollowing(exchanges, false);
   const tray = useTray(`followUp.${draft.id}`);
-  const cast = useCast(job?.dispatchChain ?? []);
+  const cast = useCast(job.dispatchChain);
   const revising = useRevising(draft.id);
-  const agentId = chosen ?? job?.coordinatorName ?? "";
+  const agentId = chosen in job.threadIds ? chosen : job.coordinatorName;
   const asking = useMutation({
     async mutationFn(question: string) {
-      await ask(job?.threadIds[agentId], question, {
+      await ask(job.threadIds[agentId], question, {
         document_ids: tray.ids.length ? tray.ids : null,
         model_name: model,
       });
       await refresh("threads");
-      requestAnimationFrame(() => end.current?.scrollIntoView({ block: "center" }));
+      follow();
     },
   });
-  const isModelGone = useModels().data?.every(({ name }) => name !== job?.model);
+  const isModelGone = useModels().data?.every(({ name }) => name !== job.model);
   async function send(text: string) {
     const message = text.trim() ? text : null;
     if (aim === "rewrite") return revising.mutateAsync({ message, model, talk: false });
     await (aim === "ask" ? asking.mutateAsync(text) : revising.mutateAsync({ message, model, documentIds: tray.ids }));
     tray.remove(tray.ids);
   }
-  if (!job) return <ErrorNotice error={error} />;
   return (
     <>
-      <div className="flex-1">
+      <div ref={exchanges} className="flex-1">
         <Exchanges job={job} cast={cast} />
-        <div ref={end} />
       </div>
       <div hidden={isLive(draft.status)} className="sticky bottom-0 z-20 -mx-4 space-y-2 border-t bg-paper px-4 py-3">
         <div className="flex items-center gap-2">

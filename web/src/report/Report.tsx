@@ -1,7 +1,8 @@
 import clsx from "clsx";
 import { GitCompareArrows, RotateCw, Share2 } from "lucide-react";
 import { useRef, useState } from "react";
-import { Link } from "wouter";
+import { Link, useSearchParams } from "wouter";
+import { useJobActions } from "../api/jobActions";
 import { useJob } from "../api/queries";
 import { type Draft, isLive, type Version, type View } from "../api/types";
 import { draftPath } from "../app/paths";
@@ -10,7 +11,7 @@ import { useWords } from "../i18n";
 import { useReportWords } from "../i18n/report";
 import { StatusLine } from "../live/StatusLine";
 import { useTalk } from "../live/useTalk";
-import { Comments } from "../share/Comments";
+import { Comments, ToComments } from "../share/Comments";
 import { ShareDialog } from "../share/ShareDialog";
 import { Unsent } from "../table/Unsent";
 import { Button } from "../ui/Button";
@@ -27,10 +28,15 @@ import { VersionSelect } from "./VersionSelect";
 export function Report({ draft, newest, versions }: { draft: Draft; newest: Version; versions: Version[] }) {
   const words = useReportWords();
   const frame = useRef<HTMLIFrameElement>(null);
-  const [view, setView] = useState<View>("brief");
-  const [revision, setRevision] = useState(newest.revision);
+  const [search, setSearch] = useSearchParams();
+  const view: View = search.get("view") === "full" ? "full" : "brief";
+  const shown = versions.find((each) => `${each.revision}` === search.get("version")) ?? newest;
+  const { revision } = shown;
+  function show(view: View, revision: number) {
+    const version = revision === newest.revision ? {} : { version: `${revision}` };
+    setSearch({ ...(view === "full" && { view }), ...version } as Record<string, string>, { replace: true });
+  }
   const [dialog, setDialog] = useState<"share" | "changes">();
-  const shown = versions.find((each) => each.revision === revision) ?? newest;
   const page = useReportPage(draft.id, revision, view);
   const isBusy = isLive(draft.status);
   const close = () => setDialog(undefined);
@@ -38,9 +44,10 @@ export function Report({ draft, newest, versions }: { draft: Draft; newest: Vers
     <div className="mx-auto flex w-full max-w-5xl flex-1 flex-col gap-3">
       <h1 className="sr-only">{shown.title}</h1>
       <div className="flex flex-wrap items-center gap-2">
-        <Segmented label={words.view} value={view} choices={words.views} onChange={setView} />
+        <Segmented label={words.view} value={view} choices={words.views} onChange={(other) => show(other, revision)} />
         <div className="ml-auto flex flex-wrap items-center justify-end gap-1">
-          <DecisionButton draft={draft} />
+          <ToComments draftId={draft.id} />
+          <DecisionButton draftId={draft.id} revision={revision} />
           <ExportMenu
             draftId={draft.id}
             version={shown}
@@ -54,7 +61,12 @@ export function Report({ draft, newest, versions }: { draft: Draft; newest: Vers
       </div>
       {versions.length > 1 && (
         <div className="flex items-center gap-2 text-muted text-sm">
-          <VersionSelect label={words.version} versions={versions} value={revision} onChange={setRevision} />
+          <VersionSelect
+            label={words.version}
+            versions={versions}
+            value={revision}
+            onChange={(other) => show(view, other)}
+          />
           <p title={shown.message ?? ""} className="min-w-0 flex-1 truncate">
             {shown.message}
           </p>
@@ -85,8 +97,9 @@ export function Report({ draft, newest, versions }: { draft: Draft; newest: Vers
 /** A talk or a rewrite that has come after this report, and has none of its own. */
 function LaterTalk({ draft, jobId }: { draft: Draft; jobId: string }) {
   const words = useReportWords();
-  const { intent } = useWords();
+  const { intent, table } = useWords();
   const job = useJob(jobId).data;
+  const { retry } = useJobActions(jobId);
   return (
     <Notice tone={draft.status === "error" ? "bad" : "plain"}>
       <p className="flex flex-wrap items-center gap-x-3">
@@ -97,6 +110,14 @@ function LaterTalk({ draft, jobId }: { draft: Draft; jobId: string }) {
         </Link>
       </p>
       {job?.error && <Fault code={job.errorCode} detail={job.error} />}
+      {job?.revises && !isLive(draft.status) && (
+        <div className="mt-1.5 space-y-1.5 text-ink">
+          <p className="line-clamp-3">{words.dropped(job.revises.message)}</p>
+          <Button icon={RotateCw} busy={retry.isPending} onClick={() => retry.mutate(null)}>
+            {job.error ? table.retry : table.resume}
+          </Button>
+        </div>
+      )}
     </Notice>
   );
 }

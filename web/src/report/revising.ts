@@ -17,7 +17,7 @@ export function useRevising(draftId: string) {
         return ok(api.POST("/api/roundtable-drafts/{draft_id}/revisions", { params, body }));
       });
       await refresh("draft", "drafts");
-      if (asked.talk !== false) navigate(draftPath(draftId, 2));
+      navigate(draftPath(draftId, asked.talk === false ? 3 : 2), { replace: asked.talk === false });
     },
   });
 }

@@ -61,10 +61,11 @@ function Channels() {
   );
 }
 
-function ChannelRow({ id, service, user, name }: components["schemas"]["ChannelView"]) {
+function ChannelRow({ id, service: kind, user, name }: components["schemas"]["ChannelView"]) {
   const words = usePeopleWords();
   const { common, settings } = useWords();
   const [isDoomed, setDoomed] = useState(false);
+  const service = kind === "JSON" ? "Webhook" : kind;
   const path = { channel_id: id };
   const trial = useMutation({
     mutationFn: () =>

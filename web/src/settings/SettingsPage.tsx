@@ -23,7 +23,10 @@ export default function SettingsPage({ tab }: { tab?: string }) {
   return (
     <div className="mx-auto w-full max-w-3xl px-4 pt-6 pb-16 sm:pt-10">
       <h1 className="font-semibold text-2xl tracking-tight">{settings.title}</h1>
-      <nav aria-label={settings.title} className="mt-3 mb-6 flex flex-wrap gap-x-3 border-b sm:gap-x-6">
+      <nav
+        aria-label={settings.title}
+        className="mt-3 mb-6 flex flex-wrap gap-x-2.5 border-b max-sm:text-sm sm:gap-x-6"
+      >
         {names.map((name) => (
           <Link
             key={name}

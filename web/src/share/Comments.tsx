@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Trash2, Users } from "lucide-react";
+import { MessageSquare, Trash2, Users } from "lucide-react";
 import { useState } from "react";
 import { api, ofDraft, ok } from "../api/client";
 import { refresh } from "../api/queries";
@@ -15,24 +15,39 @@ const COMMENTS = "/api/roundtable-drafts/{draft_id}/comments";
 const AT_FIRST = 3;
 const POLL_MS = 15_000;
 
+function useComments(draftId: string) {
+  const queryFn = () => ok(api.GET(COMMENTS, ofDraft(draftId)));
+  return useQuery({ queryKey: ["comments", draftId], queryFn, refetchInterval: POLL_MS }).data ?? [];
+}
+
+/** They stand below the report, which is often below the screen. */
+export function ToComments({ draftId }: { draftId: string }) {
+  const words = useReportWords();
+  const count = useComments(draftId).length;
+  const goThere = () => document.getElementById("comments")?.scrollIntoView({ block: "center" });
+  return (
+    count > 0 && (
+      <Button look="quiet" icon={MessageSquare} className="text-accent!" onClick={goThere}>
+        {words.commentCount(count)}
+      </Button>
+    )
+  );
+}
+
 export function Comments({ draftId, isBusy }: { draftId: string; isBusy: boolean }) {
   const words = useReportWords();
   const { common, locale } = useWords();
   const [showsAll, setShowsAll] = useState(false);
   const [doomed, setDoomed] = useState<Comment>();
   const revising = useRevising(draftId);
-  const { data: comments = [] } = useQuery({
-    queryKey: ["comments", draftId],
-    queryFn: () => ok(api.GET(COMMENTS, ofDraft(draftId))),
-    refetchInterval: POLL_MS,
-  });
+  const comments = useComments(draftId);
   async function remove({ id }: Comment) {
     await ok(api.DELETE(`${COMMENTS}/{comment_id}`, { params: { path: { draft_id: draftId, comment_id: id } } }));
     await refresh("comments");
   }
   if (!comments.length) return null;
   return (
-    <section aria-label={words.comments} className="space-y-2 pt-2">
+    <section id="comments" aria-label={words.comments} className="space-y-2 pt-2">
       <h2 className="eyebrow">{words.comments}</h2>
       <ul className="card divide-y">
         {comments.slice(0, showsAll ? undefined : AT_FIRST).map((comment) => (

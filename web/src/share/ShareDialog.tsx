@@ -7,7 +7,8 @@ import { SHOWN_INLINE } from "../api/queryClient";
 import type { Share, Version, View, Worksheet } from "../api/types";
 import { useWords } from "../i18n";
 import { useReportWords } from "../i18n/report";
-import { day } from "../lib/format";
+import { ago, day } from "../lib/format";
+import { useOneAtATime } from "../lib/submitting";
 import { useReportPage } from "../report/ReportFrame";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
@@ -35,11 +36,14 @@ export function ShareDialog({ draftId, version, onClose }: Props) {
   const { revision } = version;
   const shares = useQuery({ queryKey: ["shares", draftId], queryFn: () => ok(api.GET(SHARES, ofDraft(draftId))) });
   const making = useMutation({
-    mutationFn: () => ok(api.POST(SHARES, { ...ofDraft(draftId), body: { view, comments, expiresInDays, revision } })),
+    mutationFn: (_terms: string) =>
+      ok(api.POST(SHARES, { ...ofDraft(draftId), body: { view, comments, expiresInDays, revision } })),
     onSettled: () => refresh("shares"),
     meta: SHOWN_INLINE,
   });
   const made = shares.data?.some(({ id }) => id === making.data?.id) ? making.data : undefined;
+  const terms = `${view} ${comments} ${expiresInDays}`;
+  const make = useOneAtATime({ ...making, mutate: () => making.mutate(terms) });
   return (
     <Dialog size="large" title={words.share} subtitle={words.shareLead(revision)} holdsInput onClose={onClose}>
       <div className="space-y-4 overflow-y-auto px-4 pt-1 sm:px-6 [&_aside]:static [&_.sticky]:top-0">
@@ -63,7 +67,8 @@ export function ShareDialog({ draftId, version, onClose }: Props) {
             icon={Link2}
             busy={making.isPending}
             className="ml-auto"
-            onClick={() => making.mutate()}
+            disabled={made && making.variables === terms}
+            onClick={make}
           >
             {words.makeLink}
           </Button>
@@ -85,7 +90,7 @@ export function ShareDialog({ draftId, version, onClose }: Props) {
 
 function ShareRow({ draftId, share, shown }: { draftId: string; share: Share; shown: number }) {
   const words = useReportWords();
-  const { locale } = useWords();
+  const { common, locale } = useWords();
   const params = { path: { draft_id: draftId, share_id: share.id } };
   const onSettled = () => refresh("shares");
   const revoking = useMutation({ mutationFn: () => ok(api.DELETE(`${SHARES}/{share_id}`, { params })), onSettled });
@@ -97,7 +102,7 @@ function ShareRow({ draftId, share, shown }: { draftId: string; share: Share; sh
   return (
     <li className="flex flex-wrap items-center gap-x-2 py-1 pr-1 pl-3">
       <span className="font-medium">{terms.filter(Boolean).join(" · ")}</span>
-      <span className="mr-auto text-muted">{words.worksUntil(day(share.expiresAt, locale))}</span>
+      <span className="mr-auto text-muted">{`${ago(share.createdAt, locale, common.justNow)} · ${words.worksUntil(day(share.expiresAt, locale))}`}</span>
       {share.revision !== shown && (
         <Button look="quiet" busy={moving.isPending} onClick={() => moving.mutate()}>
           {words.showVersion(shown)}

@@ -92,7 +92,12 @@ function CommentForm({ token }: { token: string }) {
   });
   const isTooLong = [...content].length > MOST_CHARACTERS;
   return (
-    <CardForm action={words.sendComment} submission={sending} incomplete={isTooLong}>
+    <CardForm
+      action={words.sendComment}
+      submission={sending}
+      incomplete={isTooLong}
+      fault={hasCode(sending.error, "not_found") && <Notice tone="bad">{words.deadLink}</Notice>}
+    >
       <TextField label={words.yourName} autoComplete="name" required maxLength={80} value={name} onChange={setName} />
       <LongField
         label={words.yourComment}

@@ -53,7 +53,7 @@ function KeptTalk({ draft }: { draft: Draft }) {
 }
 
 /** A client's own bubbles need have no more than an agent and a text. */
-export function keptBubbles({ step2 }: Draft): Bubble[] {
+function keptBubbles({ step2 }: Draft): Bubble[] {
   const stored: Partial<Bubble>[] = Array.isArray(step2?.dialogues) ? step2.dialogues : [];
   return stored
     .filter((each) => typeof each?.content === "string" && typeof each.agentId === "string")

@@ -6,9 +6,9 @@ const distanceFromEnd = () => document.documentElement.scrollHeight - innerHeigh
 const scrollToEnd = () => scrollTo(0, document.documentElement.scrollHeight);
 
 /** Keeps the end of the page in view as `content` grows, until the user scrolls up. */
-export function useFollowing(content: RefObject<HTMLElement | null>) {
-  const [isFollowing, setFollowing] = useState(true);
-  const following = useRef(true);
+export function useFollowing(content: RefObject<HTMLElement | null>, atFirst = true) {
+  const [isFollowing, setFollowing] = useState(atFirst);
+  const following = useRef(atFirst);
   useEffect(() => {
     let lastY = scrollY;
     let lastHeight = 0;

@@ -1,10 +1,11 @@
 import type { FormEvent, ReactNode } from "react";
+import { type Submission, useOneAtATime } from "../lib/submitting";
 import { Button } from "./Button";
 import { ErrorNotice } from "./Notice";
 
 interface Props {
   action: string;
-  submission: { mutate: () => void; isPending: boolean; error: unknown };
+  submission: Submission;
   /** In place of the error's own words. */
   fault?: ReactNode;
   incomplete?: boolean;
@@ -12,9 +13,10 @@ interface Props {
 }
 
 export function CardForm({ action, submission, fault, incomplete, children }: Props) {
+  const send = useOneAtATime(submission);
   function submit(event: FormEvent) {
     event.preventDefault();
-    if (!submission.isPending && !incomplete) submission.mutate();
+    if (!incomplete) send();
   }
   return (
     <form onSubmit={submit} className="card space-y-4 p-5 sm:p-6">

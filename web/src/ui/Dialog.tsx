@@ -1,10 +1,11 @@
 import * as Radix from "@radix-ui/react-dialog";
 import clsx from "clsx";
 import { X } from "lucide-react";
-import { type FormEvent, type MouseEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { type FormEvent, type MouseEvent, type ReactNode, useEffect, useState } from "react";
 import { useWords } from "../i18n";
 import { holdPlace } from "../lib/focus";
 import { keepOpenWhileComposing } from "../lib/keys";
+import { type Submission, useOneAtATime } from "../lib/submitting";
 import { Button, IconButton } from "./Button";
 import { ErrorNotice } from "./Notice";
 
@@ -54,12 +55,6 @@ export function DialogFooter({ children }: { children: ReactNode }) {
   return <div className="flex flex-wrap items-center justify-end gap-2 border-t px-5 py-3 sm:px-6">{children}</div>;
 }
 
-interface Submission {
-  mutate: () => void;
-  isPending: boolean;
-  error: unknown;
-}
-
 interface FormProps extends Props {
   submission: Submission;
   action?: string;
@@ -84,11 +79,7 @@ export function FormDialog({
   const [isTouched, setTouched] = useState(false);
   const [isAsking, setAsking] = useState(false);
   const wouldLose = unsaved ?? isTouched;
-  // `isPending` comes a moment after the click, which is long enough for a second one.
-  const isSent = useRef(false);
-  useEffect(() => {
-    isSent.current = submission.isPending;
-  });
+  const send = useOneAtATime(submission);
   useEffect(() => {
     const ask = (event: Event) => event.preventDefault();
     if (wouldLose) addEventListener("beforeunload", ask);
@@ -96,9 +87,7 @@ export function FormDialog({
   }, [wouldLose]);
   function submit(event: FormEvent) {
     event.preventDefault();
-    if (isSent.current || incomplete) return;
-    isSent.current = true;
-    submission.mutate();
+    if (!incomplete) send();
   }
   function touch() {
     setTouched(true);

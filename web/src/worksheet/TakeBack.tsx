@@ -40,7 +40,7 @@ export function TakeBack({ draft, values, canCompute, onReset }: Changed & { dra
     onSettled: () => refresh("job", "draft", "drafts", "messages"),
   });
   const revising = useRevising(draft.id);
-  const isDone = draft.status === "done";
+  const isDone = Boolean(draft.step3) && !isLive(draft.status);
   const isSent = listens && sending.isSuccess && sending.variables.request === request;
   return (
     <div className="sticky bottom-0 flex flex-none flex-wrap items-center justify-end gap-x-2 gap-y-1.5 border-t bg-card px-5 py-3">
