@@ -50,7 +50,7 @@ class DecisionFields(Record):
         return {name: getattr(self, name) or empty.get(name) for name in self.model_fields_set}
 
 
-@router.put(_DECISION, responses=may_answer(404))
+@router.put(_DECISION, responses=may_answer(404, 409))
 async def record_decision(service: TheService, viewer: TheViewer, draft_id: str, fields: DecisionFields) -> Review:
     await service.database.write(decisions.put, viewer, draft_id, fields.given())
     return await get_decision(service, viewer, draft_id)

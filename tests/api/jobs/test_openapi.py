@@ -12,15 +12,15 @@ from tests.api.jobs.shared_state import AGENTS, CHAINS, home_files, ids_in
 from tests.support.clients import DOCUMENTS, DRAFTS, JOBS, SEARCH
 from tests.support.documents import pdf
 from tests.support.meetings import Meeting
-from tests.support.processes import run
+from tests.support.processes import Service, environment_for, run
 from tests.support.provider import Fail
 from tests.support.worksheets import LEASE, building
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 # Models are changed in a run of their own, so that no call can go to a made-up address.
 MODELS = "^/api/models"
-# These would switch sign-in on for the tests that follow, or send to a made-up address.
-LEFT_OUT = "^(add_first_admin|create_channel)$"
+# These switch sign-in on, so they have a service of their own.
+PEOPLE = "^/api/(session|users|invites|tokens|channels)"
 
 
 @pytest.fixture
@@ -74,6 +74,18 @@ def test_a_document_and_its_hits_fit_their_schemas(api, document):
     answer_of(document, DOCUMENTS).validate(listed)
 
 
+def generate(service, folder, settings, *options):
+    (folder / "schemathesis.toml").write_text(settings)
+    options += ("--checks", CHECKS, "--seed", "1", "--generation-database", "none", "--suppress-health-check", "all")
+    options += ("--no-shrink", "--request-timeout", "180")  # Cleanup takes every job that earlier tests have left.
+    return run(service.environment, "schemathesis", "run", f"{service.url}/openapi.json", *options, cwd=folder)
+
+
+def remove_documents(api):
+    for document_id in ids_in(api, DOCUMENTS, limit=1000):
+        api.ok("DELETE", f"{DOCUMENTS}/{document_id}")
+
+
 @pytest.mark.slow
 def test_generated_requests_on_a_report_and_its_link_get_only_documented_answers(service, api, provider, tmp_path):
     provider.script = building(LEASE)
@@ -81,46 +93,43 @@ def test_generated_requests_on_a_report_and_its_link_get_only_documented_answers
     token = api.ok("POST", f"{DRAFTS}/{draft_id}/shares", json={"comments": True})["token"]
     api.ok("PUT", f"{DRAFTS}/{draft_id}/decision", json={"choice": "Sign"})
     provider.script = lambda call: Fail(402)
-    (tmp_path / "schemathesis.toml").write_text(f'[parameters]\ndraft_id = "{draft_id}"\ntoken = "{token}"')
+    settings = f'[parameters]\ndraft_id = "{draft_id}"\ntoken = "{token}"'
     paths = r"^/api/(shared/|roundtable-drafts/\{draft_id\}/(report|revisions|shares|comments|decision|job))"
-    options = [
-        "--checks",
-        CHECKS,
-        "--include-path-regex",
-        paths,
-        "--phases",
-        "coverage,fuzzing",
-        "--max-examples",
-        "30",
-    ]
-    options += ["--seed", "1", "--generation-database", "none", "--suppress-health-check", "all", "--no-shrink"]
 
-    result = run(service.environment, "schemathesis", "run", f"{service.url}/openapi.json", *options, cwd=tmp_path)
+    result = generate(
+        service, tmp_path, settings, "--include-path-regex", paths, "--phases", "coverage,fuzzing", "-n", "30"
+    )
 
-    for document_id in ids_in(api, DOCUMENTS, limit=1000):
-        api.ok("DELETE", f"{DOCUMENTS}/{document_id}")
+    remove_documents(api)
     assert result.returncode == 0, result.stdout + result.stderr
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("side", ["exclude", "include"], ids=["all but models", "models"])
-def test_generated_requests_get_only_documented_answers(service, api, provider, tmp_path, side):
+@pytest.mark.process
+def test_generated_requests_about_people_get_only_documented_answers(shared_provider, tmp_path):
+    """No channel is tested, and no job is there to be told of, so nothing is sent to a made-up address."""
+    with Service(environment_for(tmp_path / "home", shared_provider.url), "--no-worker") as service:
+        token = run(service.environment, "roundtable", "users", "add", "ada", "--admin").stdout.split()[-1]
+        options = ["--include-path-regex", PEOPLE, "--exclude-operation-id", "try_channel", "-H", f"X-Api-Key: {token}"]
+        result = generate(service, tmp_path, "", *options, "--phases", "coverage,fuzzing", "-n", "20")
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "paths", [("--exclude-path-regex", f"{MODELS}|{PEOPLE}"), ("--include-path-regex", MODELS)], ids=["most", "models"]
+)
+def test_generated_requests_get_only_documented_answers(service, api, provider, tmp_path, paths):
     provider.script = lambda call: Fail(402)  # So that each job, and its stream, ends at once.
     agents, chains = api.ok("GET", AGENTS), ids_in(api, CHAINS)
-    options = ["--checks", CHECKS, f"--{side}-path-regex", MODELS, "--phases", "fuzzing", "--max-examples", "10"]
-    options += ["--seed", "1", "--generation-database", "none", "--suppress-health-check", "all", "--no-shrink"]
-    options += ["--exclude-operation-id-regex", LEFT_OUT]
-    options += ["--request-timeout", "180"]  # Cleanup takes every job that the tests before this have left.
-
     # A 502 is the documented answer of the intake when its model fails.
-    (tmp_path / "schemathesis.toml").write_text('[checks.not_a_server_error]\nexpected-statuses = ["2xx", "4xx", 502]')
+    settings = '[checks.not_a_server_error]\nexpected-statuses = ["2xx", "4xx", 502]'
+
     with home_files(service):
-        result = run(service.environment, "schemathesis", "run", f"{service.url}/openapi.json", *options, cwd=tmp_path)
+        result = generate(service, tmp_path, settings, *paths, "--phases", "fuzzing", "-n", "10")
+
     for chain_id in set(ids_in(api, CHAINS, limit=1000)) - set(chains):
         api.ok("DELETE", f"{CHAINS}/{chain_id}")
-
-    for document_id in ids_in(api, DOCUMENTS, limit=1000):
-        api.ok("DELETE", f"{DOCUMENTS}/{document_id}")
-
+    remove_documents(api)
     assert result.returncode == 0, result.stdout + result.stderr
     assert api.ok("GET", AGENTS) == agents
