@@ -14,6 +14,7 @@ from roundtable.router.outcomes import Answer
 from roundtable.sources import Source
 from roundtable.talk.prompts import follow_up_prompt
 from roundtable.talk.reckoning import sheet_of
+from roundtable.talk.seating import with_fixed_models
 from roundtable.talk.summaries import Summary
 from roundtable.tools.toolbox import open_toolbox
 from roundtable.worksheet.computing import compute_stored
@@ -33,8 +34,10 @@ async def follow_up(question: Question, mode: Mode, job_id: str) -> Answer:
     known = {each.id for each in table.documents}
     brought = [each.model_copy(update={"after_turn": len(turns)}) for each in question.inquiry.documents]
     documents = (*table.documents, *(each for each in brought if each.id not in known))
-    talk = await ClosedTalk.open(run, table.model_copy(update={"documents": documents}), turns)
     chosen = (await question.setting(question.model_named(agent.model))).model
+    # The models that the talk was held on may be gone by now.
+    table = with_fixed_models(question.catalog, table.model_copy(update={"documents": documents, "model": chosen.name}))
+    talk = await ClosedTalk.open(run, table, turns)
     earlier = (await run.read(answers.exchanges))[-_EXCHANGES:]
     finds = await talk.search(chosen, [asked, *(words for words, _ in earlier[-1:]), table.intent])
     worksheet = await compute_stored(sheet_of(turns), table.language)

@@ -1,7 +1,7 @@
 from httpx_sse import connect_sse
 
 from tests.api.jobs.scripts import calls_of, held_at
-from tests.api.jobs.shared_state import refusal
+from tests.api.jobs.shared_state import home_files, refusal
 from tests.support.clients import DRAFTS, JOBS, THREADS
 from tests.support.meetings import Meeting, second_thoughts
 from tests.support.provider import Say
@@ -79,3 +79,18 @@ def test_it_waits_for_a_revision_and_then_speaks_of_the_newest_report(api, provi
     assert ("The new plan" in call.text, "Dropped" in call.text) == (True, False)
     api.ok("DELETE", f"{DRAFTS}/{job['draftId']}")
     assert [api.get(path).status_code for path in (f"{THREADS}/{thread_id}", f"{JOBS}/{job['id']}")] == [404, 404]
+
+
+def test_another_model_answers_and_revises_where_that_of_the_talk_is_gone(service, api, provider):
+    lease = api.add_document("lease.txt", b"The rent is 43,700 a month.")
+    config = f'models: [{{name: old, model: openai/old, api_base: "{provider.url}", api_key: sk-old}}]'
+    with home_files(service, {"config.yaml": config}):
+        job = api.wait(api.start(model="old", documentIds=[lease["id"]]))
+    provider.script = lambda call: Say("So.")
+
+    answer = api.answer(api.ask("Why?", thread_id=job["threadIds"]["finance"], model_name="openai/scripted"))
+
+    assert answer["content"] == "So."
+    provider.script = second_thoughts
+    wish = {"message": "Now?", "model": "openai/scripted"}
+    assert api.wait(api.ok("POST", f"{DRAFTS}/{job['draftId']}/revisions", json=wish))["model"] == "openai/scripted"
