@@ -16,6 +16,6 @@ from cli.actions.report_file import ReportFile
     ],
 )
 def test_the_suffix_picks_the_format_unless_one_was_chosen(tmp_path, name, chosen, asked):
-    jobs = SimpleNamespace(report=lambda job, suffix: suffix.encode())
+    jobs = SimpleNamespace(report=lambda job, suffix, view: suffix.encode())
 
-    assert ReportFile(tmp_path / name, chosen).save(jobs, None).read_text() == asked
+    assert ReportFile(tmp_path / name, chosen).save(jobs, SimpleNamespace(step3=None, id="j")).read_text() == asked

@@ -34,6 +34,7 @@ def signed_in_service(database_server, tmp_path_factory):
 @pytest.fixture
 def team(signed_in_service):
     signed_in_service.provider.script = Meeting()
+    signed_in_service.provider.unexpected.clear()
     yield signed_in_service
     signed_in_service.cancel_live_jobs()
     assert not signed_in_service.provider.unexpected

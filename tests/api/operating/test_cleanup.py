@@ -11,6 +11,7 @@ from tests.api.operating.team import CLEANUP, refusal
 from tests.support.clients import DRAFTS, JOBS
 from tests.support.gate import Gate
 from tests.support.meetings import Meeting
+from tests.support.provider import Say
 from tests.support.waiting import until
 
 KEPT = {f"roundtable_{name}" for name in ("runs", "jobs", "job_threads", "turns", "events")}
@@ -103,6 +104,7 @@ def test_reading_asking_revising_and_forking_outlive_it(team):
         opening = list(events)
     assert [each["bubble"] for each in opening if each["type"] == "dialogue"] == dialogues
     assert opening[-1]["type"] == "done"
+    team.provider.script = lambda call: Say("So.") if call.role == "answer" else Meeting()(call)
     asked = {"input": {"messages": ["Why?"]}}
     answered = api.ok("POST", f"/api/threads/{job['threadIds']['finance']}/runs/wait", json=asked)
     assert answered["messages"][-1]["response_metadata"]["mode"] == "finance"

@@ -165,8 +165,10 @@ def test_an_admin_opens_a_job_in_prefect_with_one_click(office):
     with chromium() as browser, local_page(browser, locale="en-GB") as (page, _):
         # Under another name than Prefect's, to which the app's cookie is then not sent.
         page.goto(f"{office.service.url.replace('127.0.0.1', 'localhost')}/drafts/{job['draftId']}/3")
+        page.get_by_role("button", name="Use a token").click()
         page.get_by_label("Access token").fill(office.tokens["ada"])
         page.keyboard.press("Enter")
+        page.get_by_role("button", name="Export").click()
         with page.context.expect_page() as opened:
             page.get_by_role("link", name="Prefect").click()
         expect(opened.value.get_by_text(INTENT).first).to_be_visible(timeout=60_000)

@@ -88,8 +88,10 @@ export function useWorksheet(draft: Draft | undefined) {
   return draft && data?.lines?.length ? data : undefined;
 }
 
-export function useJob(id: string) {
-  return useQuery({ queryKey: ["job", id], queryFn: () => ok(api.GET("/api/roundtable-jobs/{job_id}", ofJob(id))) });
+/** It is read again whenever `status`, which the caller has from elsewhere, changes. */
+export function useJob(id: string, status?: string | null) {
+  const queryFn = () => ok(api.GET("/api/roundtable-jobs/{job_id}", ofJob(id)));
+  return useQuery({ queryKey: ["job", id, status], queryFn });
 }
 
 /** The jobs of the whole talk: a retry is a new job, on the same threads. */

@@ -98,7 +98,7 @@ export function Report({ draft, newest, versions }: { draft: Draft; newest: Vers
 function LaterTalk({ draft, jobId }: { draft: Draft; jobId: string }) {
   const words = useReportWords();
   const { intent, table } = useWords();
-  const job = useJob(jobId).data;
+  const job = useJob(jobId, draft.status).data;
   const { retry } = useJobActions(jobId);
   return (
     <Notice tone={draft.status === "error" ? "bad" : "plain"}>
