@@ -4,9 +4,10 @@ import json
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import DateTime, Dialect, Double, LargeBinary, String, Text, TypeDecorator
+from sqlalchemy import DateTime, Dialect, Double, LargeBinary, String, Text, TypeDecorator, select
 from sqlalchemy.dialects import mysql
 from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.orm import Session
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
@@ -70,6 +71,10 @@ class Clock(FunctionElement[float]):
 
     type = Double()
     inherit_cache = True
+
+
+def read_clock(session: Session) -> float:
+    return session.scalars(select(Clock())).one()
 
 
 @compiles(Clock)

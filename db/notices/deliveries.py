@@ -8,7 +8,7 @@ from datetime import date
 
 from sqlalchemy import exists, or_, select
 
-from db.core.columns import Clock, now
+from db.core.columns import Clock, now, read_clock
 from db.core.database import Session
 from db.notices import notices, watchers
 from db.people import users
@@ -51,7 +51,7 @@ def claim(session: Session, channel_id: str) -> Notice | None:
     due = select(DeliveryRow.notice_id).join(NoticeRow).where(DeliveryRow.channel_id == channel_id, _DUE)
     if (notice_id := session.scalar(due.order_by(NoticeRow.created_at).limit(1))) is None:
         return None
-    row, moment = session.get(DeliveryRow, (notice_id, channel_id), with_for_update=True), _clock(session)
+    row, moment = session.get(DeliveryRow, (notice_id, channel_id), with_for_update=True), read_clock(session)
     if row is None or row.due > moment:  # Another process was quicker.
         return None
     row.due = moment + _CLAIM_SECONDS
@@ -65,8 +65,4 @@ def settle(session: Session, notice_id: str, channel_id: str, *, is_done: bool) 
     if is_done or row.tries >= len(_SECONDS_BETWEEN_TRIES):
         session.delete(row)
     else:
-        row.due, row.tries = _clock(session) + _SECONDS_BETWEEN_TRIES[row.tries], row.tries + 1
-
-
-def _clock(session: Session) -> float:
-    return session.scalars(select(Clock())).one()
+        row.due, row.tries = read_clock(session) + _SECONDS_BETWEEN_TRIES[row.tries], row.tries + 1

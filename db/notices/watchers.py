@@ -8,7 +8,7 @@ from collections.abc import Collection
 
 from sqlalchemy import delete, or_, select
 
-from db.core.columns import Clock
+from db.core.columns import Clock, read_clock
 from db.core.database import Session
 from db.tables import NoticeRow, WatcherRow
 
@@ -18,7 +18,7 @@ LIVING = select(WatcherRow.process_id).where(WatcherRow.expires > Clock())
 
 
 def replace(session: Session, process_id: str, run_ids: Collection[str]) -> None:
-    moment = session.scalars(select(Clock())).one()
+    moment = read_clock(session)
     session.execute(delete(NoticeRow).filter_by(watcher_id=process_id))
     session.execute(delete(WatcherRow).where(or_(WatcherRow.process_id == process_id, WatcherRow.expires < moment)))
     session.add_all(

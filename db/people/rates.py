@@ -2,9 +2,9 @@
 
 import math
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete
 
-from db.core.columns import Clock
+from db.core.columns import Clock, read_clock
 from db.core.database import Session
 from db.tables import RateRow
 from roundtable.digests import digest
@@ -14,7 +14,7 @@ from roundtable.limits import Rate
 
 def take(session: Session, whose: str, *rates: Rate) -> None:
     """Before the deed, so that requests which come together are all counted. One that is refused is not."""
-    moment = session.scalars(select(Clock())).one()
+    moment = read_clock(session)
     for rate in rates:
         row = session.get(RateRow, _key(whose, rate), with_for_update=True)
         if row is None:

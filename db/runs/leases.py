@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import bindparam, select, update
 
-from db.core.columns import Clock
+from db.core.columns import Clock, read_clock
 from db.core.database import Session
 from db.runs import lifecycle, model_limits, runs
 from db.tables import RunRow
@@ -52,7 +52,7 @@ def claim(session: Session, run_id: str, flow_run: FlowRunRef, owner: str) -> Le
     with session.no_autoflush:  # Or the row is written three times.
         run.fence += 1
         run.lease_owner = owner
-        run.lease_expires = session.scalars(select(Clock())).one() + LEASE_SECONDS
+        run.lease_expires = read_clock(session) + LEASE_SECONDS
         run.false_starts = None
         model_limits.show_waiting(session, run, None)
         if run.status == "queued":

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from sqlalchemy import delete, select, update
 
-from db.core.columns import Clock, now
+from db.core.columns import Clock, now, read_clock
 from db.core.database import Session
 from db.runs import events, runs
 from db.tables import CallRow, ModelLimitRow, RunRow
@@ -42,7 +42,7 @@ def admit(session: Session, model_id: str, limit: int, ended: Collection[str] = 
 
 def pause(session: Session, model_id: str, seconds: float) -> None:
     row = _locked(session, model_id)
-    row.closed_until = max(row.closed_until, session.scalars(select(Clock())).one() + seconds)
+    row.closed_until = max(row.closed_until, read_clock(session) + seconds)
 
 
 def paused(session: Session) -> dict[str, float]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlalchemy import Executable, and_, bindparam, or_, select
 
-from db.core.columns import Clock
+from db.core.columns import Clock, read_clock
 from db.core.database import Session
 from db.jobs import jobs
 from db.runs import events, leases, lifecycle, runs
@@ -111,5 +111,5 @@ def _abandoned(session: Session, seen: Sighting) -> RunRow | None:
     run = runs.lock(session, seen.id)
     if run is None or not run.is_live or (run.fence, run.flow_run_id) != (seen.fence, seen.flow_run_id):
         return None
-    renewed = run.lease_expires is not None and run.lease_expires >= session.scalars(select(Clock())).one()
+    renewed = run.lease_expires is not None and run.lease_expires >= read_clock(session)
     return None if renewed else run

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, select
 
-from db.core.columns import Clock
+from db.core.columns import read_clock
 from db.core.database import Session
 from db.tables import RunRow, new_id
 from roundtable import digests
@@ -70,7 +70,7 @@ def ending(session: Session, run_id: str) -> tuple[Status, str | None]:
 
 def set_deadline(session: Session, run: RunRow, seconds: float) -> None:
     """It holds until the run's status next changes."""
-    run.deadline = session.scalars(select(Clock())).one() + seconds
+    run.deadline = read_clock(session) + seconds
 
 
 def spend(run: RunRow, agent_id: str, usage: Usage) -> None:

@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from db.core.columns import Clock
+from db.core.columns import Clock, read_clock
 from db.core.database import Session
 from db.jobs import jobs, steering
 from db.runs import quick_calls, runs
@@ -15,5 +15,5 @@ def passed(session: Session) -> list[str]:
 
 def fire(session: Session, run_id: str) -> None:
     run = runs.lock(session, run_id)
-    if run and run.deadline is not None and run.deadline < session.scalars(select(Clock())).one():
+    if run and run.deadline is not None and run.deadline < read_clock(session):
         (steering.leave_unattended if run.kind == jobs.KIND else quick_calls.give_up)(session, run)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import delete, select, union
 
-from db.core.columns import Clock
+from db.core.columns import Clock, read_clock
 from db.core.database import Session
 from db.jobs import drafts, job_files
 from db.questions import threads
@@ -84,7 +84,7 @@ def erased(session: Session, erasure: Erasure, flow_run_ids: Collection[str]) ->
     if row.passes >= len(_SECONDS_BETWEEN_PASSES):
         session.delete(row)
         return
-    row.due = session.scalars(select(Clock())).one() + _SECONDS_BETWEEN_PASSES[row.passes]
+    row.due = read_clock(session) + _SECONDS_BETWEEN_PASSES[row.passes]
     row.flow_run_ids, row.passes = sorted(flow_run_ids), row.passes + 1
 
 
