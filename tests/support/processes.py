@@ -122,6 +122,13 @@ def is_alive(process: psutil.Process) -> bool:
     return False
 
 
+def command_of(process: psutil.Process) -> list[str]:
+    """Empty for one that is ending or gone, as any process in a list may be by the time it is asked."""
+    with suppress(psutil.NoSuchProcess):
+        return process.cmdline()
+    return []
+
+
 class Service(Process):
     """`roundtable up`, ready for a job. Give `ports` to start one again where it was."""
 
@@ -149,7 +156,7 @@ class Service(Process):
 
     def part(self, name: str) -> psutil.Process:
         """Its `api`, `worker` or `prefect` process."""
-        return next(child for child in self.family()[0].children() if name in child.cmdline())
+        return next(child for child in self.family()[0].children() if name in command_of(child))
 
     def kill(self) -> None:
         super().kill()

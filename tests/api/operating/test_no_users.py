@@ -81,7 +81,8 @@ def test_with_users_it_may_leave_loopback(team):
 
 
 def test_by_default_every_part_listens_on_loopback(service):
-    sockets = [each for process in service.family() for each in process.net_connections()]
+    family = {process.pid for process in service.family()}
+    sockets = [each for each in psutil.net_connections() if each.pid in family]
     assert {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
 
 

@@ -16,7 +16,7 @@ from tests.support.browser import chromium, local_page
 from tests.support.clients import JOBS, Api
 from tests.support.cluster import WorkerProcess
 from tests.support.meetings import Meeting
-from tests.support.processes import Service, environment_for, run
+from tests.support.processes import Service, command_of, environment_for, run
 from tests.support.provider import ScriptedProvider
 from tests.support.waiting import until
 
@@ -156,7 +156,7 @@ def test_no_other_account_can_read_the_home_or_a_command_line(office):
     modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in home.iterdir() if path.suffix != ".lock"}
     assert modes.keys() >= {"roundtable.db", "roundtable.db-wal", "service.json", "prefect"}
     assert {name for name, mode in modes.items() if mode & 0o077} == set()
-    assert key not in office.service.output + str([each.cmdline() for each in office.service.family()])
+    assert key not in office.service.output + str([command_of(each) for each in office.service.family()])
 
 
 @pytest.mark.skipif(not (BUILT / "index.html").exists(), reason="The web app is not built.")

@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.gate import Gate, repeated_turns
 from tests.support.meetings import SEATS, Meeting, turn_of
+from tests.support.processes import command_of
 from tests.support.provider import Say
 from tests.support.waiting import until
 
@@ -99,7 +100,7 @@ def test_a_job_that_keeps_killing_its_worker_ends_alone(cluster, api, prefect, p
     provider.script = lambda call: endless if call.job == poison["id"] else meeting(call)
     until(lambda: repeated_turns(provider, poison) == {2: 3}, "the third try")
     flow_run_id = api.job(poison)["flowRunId"]
-    [alone] = [child for child in psutil.Process(worker.popen.pid).children() if flow_run_id in child.cmdline()]
+    [alone] = [child for child in psutil.Process(worker.popen.pid).children() if flow_run_id in command_of(child)]
     alone.kill()
 
     assert "brought down its worker 3 times" in api.wait(poison, "error")["error"]

@@ -11,7 +11,7 @@ from roundtable.limits import MAX_FILE_BYTES, MAX_TOOL_OUTPUT_CHARS, MAX_WORKSPA
 from roundtable.process.event_loop import new_loop
 from roundtable.settings import Settings
 from roundtable.tools.bash.sandbox import MAX_PROCESSES, SCRATCH_BYTES
-from tests.support.processes import is_alive
+from tests.support.processes import command_of, is_alive
 from tests.support.waiting import until
 
 
@@ -97,14 +97,8 @@ async def test_long_output_keeps_both_ends_and_endless_output_is_stopped(bash):
 
 async def test_cancelling_ends_every_process(bash):
     def two_sleepers():
-        found = [child for child in psutil.Process().children(recursive=True) if is_sleeper(child)]
+        found = [child for child in psutil.Process().children(recursive=True) if command_of(child) == ["sleep", "901"]]
         return found if len(found) == 2 else None
-
-    def is_sleeper(process):
-        try:
-            return process.cmdline() == ["sleep", "901"]
-        except psutil.NoSuchProcess:
-            return False
 
     call = asyncio.create_task(bash("setsid sleep 901 & sleep 901"))
     sleepers = await asyncio.to_thread(until, two_sleepers)

@@ -11,6 +11,8 @@ from roundtable.models.calls import PermanentFault
 from roundtable.models.local import endpoint, prepare
 from roundtable.settings import Settings
 from tests.roundtable.models.local.tiny_llama import CONTEXT, TEMPLATE, tiny_llama
+from tests.support.processes import command_of, is_alive
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.process
 
@@ -26,11 +28,11 @@ def settings(hub, tmp_path):
     yield Settings(local_model=name)
     for process in servers() - earlier:
         process.kill()
+        until(lambda process=process: not is_alive(process), "the server to end")
 
 
 def servers() -> set[psutil.Process]:
-    alive = (child for child in psutil.Process().children() if child.status() != psutil.STATUS_ZOMBIE)
-    return {child for child in alive if child.cmdline()[-1].endswith("server.py")}
+    return {child for child in psutil.Process().children() if "".join(command_of(child)).endswith("server.py")}
 
 
 def process_of(served) -> psutil.Process:
@@ -110,18 +112,7 @@ def test_the_server_ends_with_a_killed_parent(settings, python):
 
     parent.kill()
 
-    assert _ends(server)
-
-
-def _ends(process: psutil.Process) -> bool:
-    """A container may have no init to reap an orphan."""
-    for _ in range(300):
-        try:
-            if psutil.wait_procs([process], timeout=0.1)[0] or process.status() == psutil.STATUS_ZOMBIE:
-                return True
-        except psutil.NoSuchProcess:
-            return True
-    return False
+    assert until(lambda: not is_alive(server), "the server to end")
 
 
 async def test_a_failure_to_prepare_is_permanent_but_not_remembered(hub, settings):
