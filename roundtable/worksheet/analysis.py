@@ -143,8 +143,7 @@ def _simulate(
         return np.column_stack(draws), base + sum(swung, np.zeros(count))
 
     def result_of(draw: Sequence[float]) -> float:
-        for each, value in zip(inputs, draw, strict=True):
-            model.set(each.key, value)
+        model.set_many(zip((each.key for each in inputs), draw, strict=True))
         return model.value(decides)
 
     cells = sum(line.periods or 1 for line in model.lines.values())

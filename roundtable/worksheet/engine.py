@@ -1,7 +1,7 @@
 """The one adapter to the engine that runs Excel's formulas. Each line is a column of its sheet."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from formualizer import EvaluationConfig, ExcelEvaluationError, FormualizerHostError, Workbook, WorkbookConfig
 from xlsxwriter.utility import xl_col_to_name
@@ -33,7 +33,8 @@ class Model:
         self._book = Workbook(config=WorkbookConfig(eval_config=config, enable_changelog=False))
         self._book.add_sheet(_SHEET)
         self.lines, self.errors = lines, dict[str, str]()
-        self._columns = {key: number for number, key in enumerate(lines, 1)}
+        self._inputs = {key: line.value or 0.0 for key, line in lines.items() if not line.formula}
+        self._columns = {key: number for number, key in enumerate({**self._inputs, **lines}, 1)}  # Inputs first.
         for key, line in lines.items():
             try:
                 read_formula(line.formula or "0")
@@ -65,7 +66,13 @@ class Model:
         return values, own or errors
 
     def set(self, key: str, value: float) -> None:
+        self._inputs[key] = value
         self._book.set_value(_SHEET, 1, self._columns[key], value)
+
+    def set_many(self, values: Iterable[tuple[str, float]]) -> None:
+        """In one write: after each, the engine marks all that rests on it, which takes longer than computing."""
+        self._inputs.update(values)
+        self._book.set_values_batch(_SHEET, 1, 1, [list(self._inputs.values())])
 
     def value(self, key: str) -> float:
         """NaN where it has none."""
