@@ -5,9 +5,8 @@ from itertools import pairwise
 
 from roundtable.documents.pages.page import Box, PrintedTable, Text, around, is_figure, is_wide
 from roundtable.documents.pages.spans import line_of
+from roundtable.documents.pages.wrapping import Row, wrapped_labels
 from roundtable.documents.structure import Cell
-
-Row = Sequence[Text]
 
 
 def tables_and_rows(rows: Sequence[Row], rules: Sequence[Box]) -> Iterator[PrintedTable | Row]:
@@ -39,7 +38,7 @@ def _run(rows: Sequence[Row], start: int) -> Sequence[Row]:
             end, fullest, widest_gap = at + 1, max(row, fullest, key=len), max(widest_gap, gap)
         elif len(columns_under(row[0], fullest)) > 1 or size > 1.15 * fullest[0].size or _is_sentence(row[0], fullest):
             break
-        elif at == end and gap < 0.5 * size and _is_rest(row[0], fullest, gap < 0.6 * widest_gap):
+        elif at == end and gap < 0.5 * size and _is_rest(rows[start : at + 1], fullest, gap < 0.6 * widest_gap):
             end = at + 1
         elif gap > max(size, 1.5 * widest_gap):
             break
@@ -50,8 +49,10 @@ def _is_sentence(span: Text, row: Row) -> bool:
     return span.left < row[0].right and not span.text[0].islower() and span.text.endswith((".", "。"))
 
 
-def _is_rest(span: Text, row: Row, is_close: bool) -> bool:
-    return is_close or span.left > row[0].right or span.text[0].islower()
+def _is_rest(rows: Sequence[Row], fullest: Row, is_close: bool) -> bool:
+    """Of their last, which is a lone span."""
+    span = rows[-1][0]
+    return is_close or span.left > fullest[0].right or span.text[0].islower() or len(rows) - 1 in wrapped_labels(rows)
 
 
 def _table(rows: Sequence[Row], rules: Sequence[Box]) -> PrintedTable | None:
@@ -67,11 +68,13 @@ def _table(rows: Sequence[Row], rules: Sequence[Box]) -> PrintedTable | None:
     box = around(span for row in rows for span in row)
     floors = [rule.top for rule in rules if rule.overlap_across(box) > 0.6 * box.width]
     gaps = sorted(below[0].top - above[0].bottom for above, below in pairwise(rows))
-    cells = [_cells(rows[0], columns)]
-    for above, row in pairwise(rows):
+    cells, wrapped = [_cells(rows[0], columns)], wrapped_labels(rows)
+    for at, (above, row) in enumerate(pairwise(rows), 1):
         new = _cells(row, columns)
-        is_close = row[0].top - above[0].bottom < gaps[len(gaps) * 3 // 4] - 0.25 * row[0].size
-        if not any(above[0].y < floor < row[0].y for floor in floors) and _is_wrapped(cells[-1], new, is_close):
+        # Figures that are centred beside a label of two lines overlap both.
+        is_close = row[0].top - above[0].bottom < max(gaps[len(gaps) * 3 // 4], 0) - 0.25 * row[0].size
+        is_rest = _is_wrapped(cells[-1], new, is_close) or (at in wrapped and _is_wrapped(cells[-1][1:], new[1:], True))
+        if is_rest and not any(above[0].y < floor < row[0].y for floor in floors):
             pairs = zip(cells[-1], new, strict=True)
             cells[-1] = [old._replace(text=f"{old.text}\n{rest.text}".strip()) for old, rest in pairs]
         else:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from roundtable.documents.pages.page import Shelves, Text, is_figure
+from roundtable.documents.pages.page import Shelves, Text, around, is_figure, is_wide
 
 Chain = list[Text]
 
@@ -31,7 +31,7 @@ def chains_of(words: Iterable[Text]) -> list[Chain]:
         else:
             joined.append(chain)
             shelves.put(chain[0].y, chain)
-    return _with_cells_parted(joined, shelves)
+    return _with_cells_parted(_with_widest_parted(joined, shelves), shelves)
 
 
 def is_twin(one: Text, other: Text) -> bool:
@@ -73,6 +73,44 @@ def _with_justified_whole(lines: Sequence[list[Chain]]) -> Iterator[Chain]:
                 yield [word for chain in line for word in chain]
                 continue
         yield from line
+
+
+def _with_widest_parted(chains: list[Chain], shelves: Shelves[Chain]) -> list[Chain]:
+    """The widest cells of a tight table are as close as words are, but no space was written between them."""
+    gaps = [
+        (chain, at)
+        for chain in chains
+        for at, (last, word) in enumerate(pairwise(chain), 1)
+        if not word.is_spaced and word.left - last.right > 0.2 * word.size
+    ]
+    writes_spaces = 4 * sum(word.is_spaced for chain in chains for word in chain) > len(gaps)  # TeX writes none.
+    for chain, at in reversed(gaps):
+        last, word = chain[at - 1 : at + 1]
+        if at == len(chain) - 1 and is_figure(word.text):
+            is_cell = (writes_spaces and is_figure(last.text)) or _is_in_a_column(chain, at, shelves, of_figures=True)
+        else:
+            is_title = at == 1 and is_figure(last.text) and word.text[0].isalpha()  # After its section's number.
+            may_part = writes_spaces and not (is_title or is_wide(last.text) or is_wide(word.text))
+            is_cell = may_part and _is_in_a_column(chain, at, shelves, of_figures=False)
+        if is_cell:
+            chains.append(chain[at:])
+            shelves.put(word.y, chains[-1])
+            del chain[at:]
+    return chains
+
+
+def _is_in_a_column(chain: Chain, at: int, shelves: Shelves[Chain], *, of_figures: bool) -> bool:
+    """Of its words from `at` on. A row near it has a cell in line with them, and another under those before them."""
+    part = around(chain[at:])
+    near = [each for step in (-45, -15, 15, 45) for each in shelves.near(part.y + step) if abs(each[0].y - part.y) > 4]
+    before = [each[0].y for each in near if chain[0].left < each[-1].right < part.left]
+    cells = (around(each) for each in near if not of_figures or (len(each) == 1 and is_figure(each[0].text)))
+    return any(
+        cell.left > chain[at - 1].right
+        and min(abs(cell.left - part.left), abs(cell.x - part.x), abs(cell.right - part.right)) < 0.5
+        and any(abs(cell.y - y) < 1 for y in before)
+        for cell in cells
+    )
 
 
 def _with_cells_parted(chains: list[Chain], shelves: Shelves[Chain]) -> list[Chain]:

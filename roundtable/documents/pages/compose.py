@@ -12,7 +12,7 @@ def compose(width: float, height: float, words: Sequence[Text], rules: Sequence[
     strike(words, [rule for rule in rules if rule.width > rule.height])
     across, down = merged_rules(rules)
     tables, loose = ruled_tables(across, down, words, width * height)
-    spans = with_markers_joined(with_rivers_closed(spans_of(loose)) if is_scan else spans_of(loose))
+    spans = with_markers_joined(with_rivers_closed(spans_of(loose), 5 if is_scan else 3))
     if any(span.field_name is not None for span in spans):
         spans = _with_fields_labelled(spans)
     return Page(width, height, spans, tables, across, is_scan=is_scan)

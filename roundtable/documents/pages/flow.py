@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from roundtable.documents.pages.aligned import Row, columns_under
+from roundtable.documents.pages.aligned import columns_under
 from roundtable.documents.pages.headings import Bookmark, Style, is_title, levels_of, style_of
 from roundtable.documents.pages.margins import take_margins
 from roundtable.documents.pages.order import Column, columns_of
 from roundtable.documents.pages.page import Box, Page, PrintedTable, Text, around, is_figure, usual_size
 from roundtable.documents.pages.paragraphs import Measure, Unwrapper, goes_on, goes_over, marked
 from roundtable.documents.pages.spans import BULLETS, line_of
+from roundtable.documents.pages.wrapping import Row
 from roundtable.documents.structure import Cell, Element, Grid, Heading, Item, Paragraph, Spot
 
 _SENTENCE_END = re.compile(r"[。！？；][”’）]*|[.!?][\"”’)]*(?=\s+[A-Z]|$)")

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
-from roundtable.documents.pages.aligned import Row, tables_and_rows
+from roundtable.documents.pages.aligned import tables_and_rows
 from roundtable.documents.pages.page import Box, Inset, Page, PrintedTable, Text, around, is_figure, is_wide, usual_size
 from roundtable.documents.pages.spans import rows_of
+from roundtable.documents.pages.wrapping import Row
 
 Column = list[Row | PrintedTable]  # What is read from the top down.
 

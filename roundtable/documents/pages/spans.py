@@ -77,8 +77,8 @@ def with_markers_joined(spans: Iterable[Text]) -> list[Text]:
     return joined
 
 
-def with_rivers_closed(spans: Iterable[Text]) -> list[Text]:
-    """In a scan, a justified line's wide gaps are told from a gutter only by how few rows they run through."""
+def with_rivers_closed(spans: Iterable[Text], widest: float) -> list[Text]:
+    """A justified line's wide gaps, of up to `widest` ems, are told from a gutter by how few rows they run through."""
     rows, joined = rows_of(spans), []
     for at, row in enumerate(rows):
         joined.append(row[0])
@@ -87,7 +87,7 @@ def with_rivers_closed(spans: Iterable[Text]) -> list[Text]:
             gap = Box(before.right, span.top, span.left, span.bottom)
             if (
                 are_words
-                and gap.width < 5 * span.size
+                and gap.width < widest * span.size
                 and _is_river(gap, rows[max(0, at - 8) : at][::-1], rows[at + 1 : at + 9])
             ):
                 joined[-1] = line_of([joined[-1], span])

@@ -138,6 +138,55 @@ def test_a_wrapped_cell_of_an_unruled_table_is_one():
     ]
 
 
+def single_spaced(*rows, figures_below=False):
+    """No wider gap sets a row apart from the second line of a label."""
+    page, y = "", 200
+    for label, *figures in rows:
+        height = 13 * label.count("\n")
+        page += lines(50, y, *label.split("\n")) + cells((220, 300), y + height * figures_below, figures)
+        y += height + 13
+    return shown(drawn(page))
+
+
+@pytest.mark.parametrize("figures_below", [False, True])
+def test_a_label_with_no_room_for_its_next_word_runs_on_and_a_section_does_not(figures_below):
+    rows = [
+        ["Item", "2025", "2026"],
+        ["Rent of the shop and\nYard", "4,200", "4,400"],
+        ["Stock", "310", "280"],
+        ["Debts", "", ""],
+        ["Loan from the Bank\n(2)", "900", "700"],
+        ["Total Deferred Tax\nLiabilities", "75", "60"],
+    ]
+    assert single_spaced(*rows, figures_below=figures_below) == [[[a.replace("\n", " "), b, c] for a, b, c in rows]]
+
+
+def test_a_section_after_the_longest_label_stays_one_where_nothing_wraps():
+    rows = [["Item", "2025", "2026"], ["Total current assets", "9", "8"], ["Liabilities", "", ""], ["Loans", "4", "3"]]
+    assert single_spaced(*rows) == [rows]
+
+
+def test_a_chinese_label_that_fills_its_column_runs_on():
+    rows = [["项目", "甲", "乙"], ["销售商品和提供劳务\n收到的现金", "12", "13"], ["小计", "12", "13"]]
+    rows += [["投资活动", "", ""], ["购建固定资产", "3", "1"]]
+    assert single_spaced(*rows) == [[[a.replace("\n", ""), b, c] for a, b, c in rows]]
+
+
+@pytest.mark.parametrize("label", ["Net sales in all", "Turnover"], ids=["spaces are written", "none are"])
+def test_the_widest_figures_of_a_tight_table_are_apart(label):
+    rows = [["Item", "2025", "2026"], [label, "120,400", "131,900"], ["Fees", "310", "280"]]
+    assert shown(drawn(cells((50, 200, 246), 200, *rows))) == [rows]
+
+
+def test_wide_gaps_after_the_sentences_of_justified_prose_make_no_table():
+    page = text(50, 200, "The tenant pays for all repairs to the roof and to the drains of the building.")
+    page += cells((50, 314), 213, ["The landlord insures all of the building.", "He pays for the lift and for"])
+    page += cells((50, 182), 226, ["the stairs as well.", "Either of them may end the lease after a year,"])
+    content = drawn(page + text(50, 239, "by a letter that is sent to the other at least three months before."))
+    assert grids(content) == []
+    assert "building. He pays for the lift and for the stairs as well. Either" in " ".join(prose(content))
+
+
 def test_a_currency_sign_that_stands_apart_is_its_figures():
     page = cells((50, 200, 240), 200, ["Item", "", "2026"], ["Sales", "$", "120,400"], ["Loss", "", "(4,002)"])
     assert shown(drawn(page)) == [[["Item", "2026"], ["Sales", "$120,400"], ["Loss", "(4,002)"]]]
