@@ -51,7 +51,7 @@ def test_it_fills_as_seats_speak_and_changed_values_go_back_to_the_table(visit, 
     first.set()
     expect(figure(app)).to_have_text("¥406,800")
     expect(app.turns.nth(1)).to_contain_text("测算表：月租金 ¥43,700 · 月销售额 ¥200,000 · 毛利率 30%")
-    expect(panel_of(app)).to_contain_text("临界点 ¥55,000")
+    expect(panel_of(app)).to_contain_text("临界值 ¥55,000")
     panel_of(app).locator(".citing button").click()
     expect(app.dialog).to_contain_text("43700 元")
     app.page.keyboard.press("Escape")

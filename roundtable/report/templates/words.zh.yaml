@@ -113,7 +113,7 @@ sheet:
   ranges: 各区间均为估计。每项输入独立抽样，因此这里的把握没有计入几件事同时变坏的关联。
   swings: 什么对{}影响最大
   swings_note: 每根横条表示一项输入从下限变到上限时的结果，其余输入不变。虚线为零。
-  swing_heads: [输入, 区间, 取下限时, 取上限时, 结论反转点]
+  swing_heads: [输入, 区间, 取下限时, 取上限时, 临界值]
   distribution: "{}可能落在哪里"
   odds_heads: [情形, 数值]
   odds: [大于零的概率, 有一成低于, 中位数, 有一成高于]
@@ -204,7 +204,7 @@ brief:
   degraded: 报告未能写成，以下是讨论结束时总控本人的建议。
   small_model: 本简报由本地小模型生成，请勿据此决策。
   figures: 起决定作用的数字
-  figure_heads: [输入, 取值, 区间, 结论反转点]
+  figure_heads: [输入, 取值, 区间, 临界值]
   risks: 主要风险
   steps: 下一步
   unverified: ［未核实］

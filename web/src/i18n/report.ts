@@ -97,7 +97,7 @@ const zh: typeof en = {
   recommendation: "建议",
   ballots: "各席位的表决",
   figures: "数字",
-  flipOf: (label) => `${label}的结论反转点`,
+  flipOf: (label) => `${label}的临界值`,
   mentioned: { before: "正文不再提到", after: "正文新提到" },
   aim: "要做什么",
   aims: { ask: "追问", revise: "修订", rewrite: "改写" },

@@ -69,7 +69,7 @@ const zh: typeof en = {
   you: "你",
   range: (low, high) => `${low} 至 ${high}`,
   noRange: "未设区间",
-  flips: (amount) => `临界点 ${amount}`,
+  flips: (amount) => `临界值 ${amount}`,
   basis: "依据：",
   setBy: (name, turn) => `${name && `${name}，`}第 ${turn} 次发言`,
   history: (label) => `${label}的修改记录`,
