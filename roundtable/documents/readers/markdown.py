@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.tasklists import tasklists_plugin
 
+from roundtable.documents.characters import clean
 from roundtable.documents.readers import html
 from roundtable.documents.structure import Element
 
@@ -18,6 +19,7 @@ _NOTE_NAME = re.compile(r"\[\^([^\]\s]{1,100})\](:?)")
 
 
 def elements(text: str) -> Iterator[Element]:
+    text = clean(text)  # Pasted text has no-break spaces, after which `#` and `-` would mark nothing.
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(tasklists_plugin)
     page = parser.use(footnote_plugin, inline=False).render(_orphans_as_text(_FRONT_MATTER.sub(r"\1\n", text)))
     return html.elements(_TAG.sub(_text_unless_html, page))

@@ -63,6 +63,11 @@ def test_markdown_keeps_numbers_strikes_ticks_and_notes():
     assert markdown("a.md", text) == "3. ~~a~~\n4. b [Footnote 1: Net.]\n- ☒ c\n- ☐ d\n[^y]: Unused."
 
 
+def test_markdown_that_was_pasted_with_no_break_spaces_keeps_its_marks():
+    text = "# Terms\n\n- Rent\n\n| Item | Fee |\n| --- | --- |\n| Lift | 12 |\n"
+    assert markdown("a.md", text.replace(" ", "\xa0")) == markdown("a.md", text)
+
+
 def test_the_colours_of_a_log_are_dropped():
     assert texts("a.log", "\x1b[1;31mFailed\x1b[0m twice") == ["Failed twice"]
 
