@@ -17,7 +17,7 @@ from roundtable.limits import MAX_TABLES
 from roundtable.search.segment import SEGMENT_PASSAGES, Segment
 from roundtable.sql.tables import PackedTable, pack
 
-READER_VERSION = 1  # Raise it when files would read differently. Stored documents are then read again.
+READER_VERSION = 2  # Raise it when files would read differently. Stored documents are then read again.
 
 _MOST_WARNINGS = 20
 _WARNING_CHARS = 500

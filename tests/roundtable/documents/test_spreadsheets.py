@@ -184,6 +184,24 @@ def test_a_zero_saved_in_place_of_a_result_is_computed_and_a_text_box_is_read():
     assert texts("a.xlsx", file.getvalue()) == ["Item: Desk | Amount: 42", "Item: Lamp | Amount: 21", "Draft only"]
 
 
+def test_the_text_boxes_of_an_xls_are_read_and_its_charts_named():
+    content = (FIXTURES / "drawings.xls").read_bytes()  # Saved by LibreOffice. One box is longer than a record.
+    shown = markdown("a.xls", content)
+    assert (shown.count("Net"), "Rents rise 5% a year." in shown, shown.count("押金另计。")) == (1, True, 1000)
+    assert warnings("a.xls", content) == ["The pictures and charts of the sheet “Rents” were not read."]
+
+
+def test_the_formulas_of_an_xls_that_no_program_computed_are_named_and_so_is_a_sheet_that_is_a_chart():
+    content = (FIXTURES / "uncomputed.xls").read_bytes()  # Written by xlwt.
+    formulas, chart = warnings("a.xls", content.replace(b"\0\x05\0Trend", b"\x02\x05\0Trend"))
+    assert ("no saved value" in formulas, formulas.endswith(": C2, C3."), "“Trend”" in chart) == (True, True, True)
+
+
+def test_a_zero_that_stands_for_every_result_of_an_xls_is_no_value():
+    content = (FIXTURES / "uncomputed.xls").read_bytes().replace(b"\x03\0\0\0\0\0\xff\xff", bytes(8))
+    assert texts("a.xls", content) == ["Shop: Elm | Month: 1200", "Shop: Quay | Month: 900"]
+
+
 def test_a_wrong_size_and_styled_empty_rows_do_no_harm():
     content = edited(saved(workbook(["Shop", "Rent"], ["Elm", 1])), b'ref="A1:B2"', b'ref="A1"')
     content = edited(content, b"</sheetData>", b'<row r="1048576"><c r="XFD1048576" s="0"/></row></sheetData>')

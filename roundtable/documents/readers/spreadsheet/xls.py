@@ -10,9 +10,11 @@ from xlrd.biffh import XLRDError
 from roundtable.documents.formats import refusal
 from roundtable.documents.readers.spreadsheet.number_formats import BUILT_IN, NumberFormat
 from roundtable.documents.readers.spreadsheet.sheet import Area, Look, Sheet, marked
+from roundtable.documents.readers.spreadsheet.xls_records import completed
 from roundtable.documents.structure import Cell
 
 _FIRST_OWN_FORMAT = 164
+_EXCEL_97 = 80
 
 
 def sheets(content: bytes) -> list[Sheet]:
@@ -32,7 +34,8 @@ def sheets(content: bytes) -> list[Sheet]:
     styles = [
         (formats[xf.format_key], looks[xf.font_index] if xf.font_index < len(looks) else Look()) for xf in book.xf_list
     ]
-    return [_sheet(book, number, styles, looks) for number in range(book.nsheets)]
+    found = [_sheet(book, number, styles, looks) for number in range(book.nsheets)]
+    return completed(found, content) if book.biff_version >= _EXCEL_97 else found
 
 
 def _code(book: Any, key: int) -> str:
