@@ -14,7 +14,7 @@ INTENT ?= We are a team of five with twelve months of cash. Should we build a mo
 override INTENT := $(value INTENT)
 export INTENT
 
-.PHONY: run run-3b up test test-unit test-slow test-servers check bench decisions lock
+.PHONY: run run-3b up test test-unit test-slow test-mysql test-postgresql test-servers check bench decisions lock
 
 run: $(READY)
 	@$(BIN)/roundtable run -- "$$INTENT"
@@ -34,6 +34,10 @@ test-unit: $(READY)
 
 test-slow: $(READY)
 	$(BIN)/pytest --numprocesses 2 -m "slow and not servers"
+
+# Each starts its own server, so `mysqld` or PostgreSQL must be installed.
+test-mysql test-postgresql: test-%: $(READY)
+	$(BIN)/pytest --database $* -m "database and not slow" $(OPTIONS)
 
 # Needs `ollama` on PATH.
 test-servers: $(READY) $(PROXY_READY)

@@ -20,13 +20,19 @@ for name in [name for name in os.environ if name.startswith(("ROUNDTABLE_", "PRE
 switch_telemetry_off()
 collect_less_often()
 
-# Each of these starts a service of its own, or tries clients of the API. The other folders run on every engine.
-_ENGINES_OF_FOLDER = {
-    "web": ("sqlite",),
-    "cli": ("sqlite",),
-    "operating": ("sqlite", "postgresql"),
-    "prefect_api": ("sqlite", "postgresql"),
-    "recovery": ("sqlite", "mysql"),
+# Tests of a whole service are slow, so besides SQLite each runs on one server at most, and the two take about as long.
+# The first path that a test is under counts. Any other test, as those of `db` and of bad input, runs on both.
+_SERVERS_OF_PATH = {
+    "web": (),
+    "cli": (),
+    "flows/prefect_api": (),
+    "flows/recovery/test_long_waits.py": (),
+    "flows/recovery": ("mysql",),
+    "api/jobs/test_bad_input.py": ("mysql", "postgresql"),
+    "api/jobs/test_long_talks.py": (),
+    "api/jobs/test_provider_faults.py": (),
+    "api/jobs": ("mysql",),
+    "api": ("postgresql",),
 }
 _FIXTURES_WITH_PROCESSES = {"shared_service", "signed_in_service", "cluster", "browser", "bubblewrap"}
 
@@ -36,6 +42,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--database", default="sqlite", help=f"A comma list of engines: {', '.join(databases.KINDS)}.")
+    parser.addoption("--every-engine", action="store_true", help="Runs tests of a whole service on all of those too.")
 
 
 def pytest_configure(config):
@@ -66,8 +73,9 @@ def pytest_collection_modifyitems(config, items):
         item.add_marker(
             pytest.mark.xdist_group(f"{item.path.parent.relative_to(config.rootpath)}-{engine or 'sqlite'}")
         )
-        if engine and (engines := _ENGINES_OF_FOLDER.get(item.path.parent.name)):
-            item.add_marker(pytest.mark.engines(*engines))
+        paths = (each for each in _SERVERS_OF_PATH if item.path.is_relative_to(config.rootpath / "tests" / each))
+        if engine and not config.getoption("every_engine") and (path := next(paths, None)):
+            item.add_marker(pytest.mark.engines("sqlite", *_SERVERS_OF_PATH[path]))
         if _FIXTURES_WITH_PROCESSES.intersection(item.fixturenames):
             item.add_marker(pytest.mark.process)
     config.hook.pytest_deselected(items=[item for item in items if not suits_its_engine(item)])
