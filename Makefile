@@ -33,7 +33,7 @@ test-unit: $(READY)
 	$(BIN)/pytest --quiet --numprocesses 2 -m "not process and not slow"
 
 test-slow: $(READY)
-	$(BIN)/pytest --numprocesses 2 -m "slow and not servers"
+	$(BIN)/pytest --numprocesses 2 -m "slow and not servers" $(OPTIONS)
 
 # Each starts its own server, so `mysqld` or PostgreSQL must be installed.
 test-mysql test-postgresql: test-%: $(READY)

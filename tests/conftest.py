@@ -20,7 +20,7 @@ for name in [name for name in os.environ if name.startswith(("ROUNDTABLE_", "PRE
 switch_telemetry_off()
 collect_less_often()
 
-_ABOUT_MODELS = ("by_schema", "job_terms", "long_talks", "outages", "provider_faults", "seats", "votes")
+_ABOUT_MODELS = ("by_schema", "long_talks", "outages", "provider_faults", "seats", "votes")
 # Tests of a whole service are slow, so besides SQLite each runs on one server at most, and the two take about as long.
 # The first path that a test is under counts. Any other test, as those of `db` and of bad input, runs on both.
 _SERVERS_OF_PATH = {
