@@ -18,8 +18,9 @@ _FULL_LINE = 6  # In Chinese characters.
 def wrapped_labels(rows: Sequence[Row]) -> set[int]:
     """The rows whose first span carries on that of the row above."""
     pairs = {at: pair for at, pair in enumerate(pairwise(rows), 1) if _may_wrap(*pair)}
-    between_rows = [_gap(*pair) for pair in pairwise(rows) if all(map(_has_figures, pair))]
-    least = min(between_rows, default=None)
+    if not pairs:
+        return set()
+    least = min((_gap(*pair) for pair in pairwise(rows) if all(map(_has_figures, pair))), default=None)
     found = {
         at
         for at, (above, row) in pairs.items()
@@ -27,14 +28,14 @@ def wrapped_labels(rows: Sequence[Row]) -> set[int]:
     }
     # Where some labels do wrap, so does one that has no room for the next word. Its figures stand as theirs do.
     on_top, below = (any(_has_figures(pairs[at][side]) for at in found) for side in (0, 1))
-    edge = max((row[0].right for row in rows if _has_figures(row) or len(row) == 1 if _is_label(row, rows)), default=0)
+    edge = _right_edge(rows)
     for at, (above, row) in pairs.items():
         is_spaced = bool(found) and _gap(above, row) > max(_gap(*pairs[each]) for each in found) + _CLOSER
         # Chinese breaks anywhere, so its words seldom show which labels do.
         is_full = is_wide(above[0].text[-1]) and len(above[0].text) >= _FULL_LINE and not below
         may_wrap = ((on_top or is_full) and not _has_figures(row)) or (below and not _has_figures(above))
         if may_wrap and not is_spaced and above[0].right + _first_word(row[0]) > edge:
-            found = found | {at}
+            found.add(at)
     return found
 
 
@@ -54,8 +55,11 @@ def _reads_on(line: str, rest: str) -> bool:
     return bool(_breaks_off(line)) or rest[0].islower() or rest[0] in "(（"
 
 
-def _is_label(row: Row, rows: Sequence[Row]) -> bool:
-    return row[0].left < min(each[0].left for each in rows) + 4 * row[0].size
+def _right_edge(rows: Sequence[Row]) -> float:
+    """Of the labels, without the header's."""
+    left = min(row[0].left for row in rows)
+    firsts = (row[0] for row in rows if _has_figures(row) or len(row) == 1)
+    return max((span.right for span in firsts if span.left < left + 4 * span.size), default=0)
 
 
 def _has_figures(row: Row) -> bool:
